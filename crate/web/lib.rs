@@ -1,0 +1,1 @@
+//! The browser bindings of the main module.

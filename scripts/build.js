@@ -1,0 +1,104 @@
+// Builds the package in dist/.
+//   node scripts/build.js                    every module, optimised, with type declarations
+//   node scripts/build.js --dev [module...]  quickly; `main`, or a folder of crate/modules (default: all)
+//   node scripts/build.js --js               only the TypeScript, quickly
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { fail, root, run } from './process.js';
+import { ensurePackages, ensureRust, ensureWasmBindgen, WASM_TARGET } from './setup.js';
+
+const source = join(root, 'www/lib');
+const bindings = join(source, 'wasm');
+const dist = join(root, 'dist');
+const target = resolve(root, process.env.CARGO_TARGET_DIR ?? 'target');
+const lazyModules = join(root, 'crate/modules');
+
+/** Parsing and BVH builds are unusably slow without optimisation. */
+const ALWAYS_OPTIMISED = ['loader'];
+
+const crateOf = (module) => (module === 'main' ? 'rayfront' : `rayfront-module-${module}`);
+
+function compile(modules, flags) {
+  if (modules.length === 0) return;
+  const packages = modules.flatMap((module) => ['-p', crateOf(module)]);
+  run('cargo', ['build', '--lib', '--target', WASM_TARGET, ...packages, ...flags]);
+}
+
+/** Writes a module's JavaScript, types and final wasm to www/lib/wasm, unless they are current. */
+function bind(module, profile) {
+  const input = join(target, WASM_TARGET, profile, `${crateOf(module).replaceAll('-', '_')}.wasm`);
+  const wasm = join(bindings, `${module}_bg.wasm`);
+  const stampFile = join(bindings, `${module}.stamp`);
+  const stamp = `${profile} ${statSync(input).mtimeMs}`;
+  if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
+
+  const flags = [
+    '--target',
+    'web',
+    '--omit-default-module-path',
+    '--out-dir',
+    bindings,
+    '--out-name',
+    module,
+  ];
+  if (profile === 'release') flags.push('--remove-name-section', '--remove-producers-section');
+  run('wasm-bindgen', [input, ...flags]);
+  if (profile === 'release') run('wasm-opt', [wasm, '-Os', '-o', wasm]);
+  writeFileSync(stampFile, stamp);
+}
+
+async function transpile() {
+  const { build } = await import('esbuild');
+  const entryPoints = readdirSync(source, { recursive: true })
+    .filter((file) => file.endsWith('.ts') && !file.endsWith('.d.ts'))
+    .map((file) => join(source, file));
+  await build({ entryPoints, outdir: dist, outbase: source, format: 'esm', target: 'es2022' });
+}
+
+const { values: options, positionals } = parseArgs({
+  options: { dev: { type: 'boolean' }, js: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const known = ['main', ...(existsSync(lazyModules) ? readdirSync(lazyModules) : [])];
+const modules = positionals.length > 0 ? positionals : known;
+for (const module of modules) {
+  if (!known.includes(module)) fail(`there is no module "${module}"; there are: ${known.join(', ')}`);
+}
+
+ensurePackages();
+mkdirSync(bindings, { recursive: true });
+if (!options.js) {
+  ensureRust();
+  ensureWasmBindgen();
+  if (options.dev) {
+    const optimised = modules.filter((module) => ALWAYS_OPTIMISED.includes(module));
+    const plain = modules.filter((module) => !optimised.includes(module));
+    compile(plain, []);
+    compile(optimised, ['--config', 'profile.dev.opt-level=2']);
+  } else {
+    // One invocation compiles shared dependencies once; LTO drops what a module does not call.
+    compile(modules, ['--release']);
+  }
+  for (const module of modules) bind(module, options.dev ? 'debug' : 'release');
+}
+
+if (options.dev || options.js || positionals.length > 0) {
+  await transpile();
+} else {
+  rmSync(dist, { recursive: true, force: true });
+  run('tsc', []);
+}
+cpSync(bindings, join(dist, 'wasm'), {
+  recursive: true,
+  filter: (path) => !/\.(stamp|wasm\.d\.ts)$/.test(path),
+});

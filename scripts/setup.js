@@ -1,0 +1,88 @@
+// Finds or installs each tool that the other scripts need, and puts it on this process's PATH.
+// Downloads are kept in the user's cache folder, so every checkout shares them.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { attempt, fail, output, root, run } from './process.js';
+
+export const WASM_TARGET = 'wasm32-unknown-unknown';
+const CONDA_RUST = '1.96.0';
+
+const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'rayfront');
+const condaPrefix = join(cache, 'conda-rust');
+
+const version = (program) => output(program, ['--version']);
+const prependPath = (folder) => (process.env.PATH = folder + delimiter + process.env.PATH);
+const appendPath = (folder) => (process.env.PATH += delimiter + folder);
+const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+export function ensurePackages() {
+  if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
+    // Without --ignore-scripts, npm would run this package's `prepare`, which is a whole build.
+    run('npm', ['install', '--no-save', '--ignore-scripts', '--include=dev']);
+  }
+  prependPath(join(root, 'node_modules/.bin'));
+}
+
+/** conda-forge's Rust, with the wasm target and wasm-pack. Returns whether it is there. */
+function installCondaRust() {
+  if (existsSync(join(condaPrefix, 'bin/wasm-pack'))) return true;
+  const conda = ['micromamba', 'mamba', 'conda'].find(version);
+  const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`, 'wasm-pack'];
+  return conda && attempt(conda, ['create', '-y', '-p', condaPrefix, '-c', 'conda-forge', ...packages]);
+}
+
+export function ensureRust() {
+  const libraries = output('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET]);
+  if (libraries && existsSync(libraries)) return;
+  if (attempt('rustup', ['target', 'add', WASM_TARGET])) return;
+  if (!installCondaRust()) {
+    fail(`Rust's wasm target is missing. Install rustup, then run: rustup target add ${WASM_TARGET}`);
+  }
+  prependPath(join(condaPrefix, 'bin'));
+}
+
+export function ensureRustLinters() {
+  const present = output('cargo', ['clippy', '--version']) && output('cargo', ['fmt', '--version']);
+  if (!present) run('rustup', ['component', 'add', 'clippy', 'rustfmt']);
+}
+
+function cargoInstall(folder, args) {
+  // These tools run for seconds and take minutes to optimise fully.
+  const env = { ...process.env, CARGO_PROFILE_RELEASE_OPT_LEVEL: '1' };
+  run('cargo', ['install', '--locked', '--root', folder, ...args], { env });
+}
+
+/** The command-line tool must have the very version of the crate. */
+export function ensureWasmBindgen() {
+  const lock = readFileSync(join(root, 'Cargo.lock'), 'utf8');
+  const [, wanted] = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock);
+  const folder = join(cache, `wasm-bindgen-${wanted}`);
+  prependPath(join(folder, 'bin'));
+  if (version('wasm-bindgen') !== `wasm-bindgen ${wanted}`) {
+    cargoInstall(folder, ['wasm-bindgen-cli', '--version', wanted]);
+  }
+}
+
+export function ensureWasmPack() {
+  const folder = join(cache, 'wasm-pack');
+  appendPath(join(folder, 'bin'));
+  appendPath(join(condaPrefix, 'bin'));
+  if (!version('wasm-pack') && !installCondaRust()) cargoInstall(folder, ['wasm-pack']);
+}
+
+/** Chromium, its driver, and the software Vulkan driver that the native GPU test falls back on. */
+export async function ensureBrowser() {
+  const { findChromium } = await import('../tests/harness/chromium.js');
+  const debian = version('apt-get');
+  if (findChromium() && version('chromedriver') && (!debian || existsSync('/usr/share/vulkan/icd.d'))) return;
+  const install = ['install', '-y', 'chromium', 'chromium-driver', 'mesa-vulkan-drivers'];
+  if (!debian || process.getuid() !== 0) {
+    fail(
+      'The tests need Chromium and chromedriver on the PATH (CHROMIUM can name another Chrome). ' +
+        `On Debian, run: sudo apt-get ${install.join(' ')}`,
+    );
+  }
+  run('apt-get', ['update']);
+  run('apt-get', install, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+}

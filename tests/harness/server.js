@@ -1,0 +1,43 @@
+// A static server for the checkout, with the test data at /data/.
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join, posix } from 'node:path';
+import sirv from 'sirv';
+import { root } from '../../scripts/process.js';
+
+export const dataFolder = join(root, '../shared/data');
+
+/** Lets pages import the package by name, and keeps the browser from asking for a favicon. */
+function preamble() {
+  const { name, exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const entries = Object.entries(exports).map(([entry, file]) => [posix.join(name, entry), file.slice(1)]);
+  const map = JSON.stringify({ imports: Object.fromEntries(entries) });
+  return `<!doctype html><link rel="icon" href="data:," /><script type="importmap">${map}</script>`;
+}
+
+/** Listens on a free loopback port. Resolves to the origin, and a function that stops the server. */
+export async function listen(handler) {
+  const server = createServer(handler).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const close = () => server.close().closeAllConnections();
+  return { origin: `http://127.0.0.1:${server.address().port}`, close };
+}
+
+export function serveCheckout() {
+  const checkout = sirv(root, { dev: true });
+  const data = sirv(dataFolder, { dev: true });
+  return listen((request, response) => {
+    const path = posix.normalize(request.url.split('?')[0]);
+    const page = join(root, path.endsWith('/') ? `${path}index.html` : path);
+    if (path.startsWith('/data/')) {
+      request.url = request.url.slice('/data'.length);
+      data(request, response);
+    } else if (page.endsWith('.html') && existsSync(page)) {
+      response.setHeader('content-type', 'text/html; charset=utf-8');
+      response.end(preamble() + readFileSync(page, 'utf8'));
+    } else {
+      checkout(request, response);
+    }
+  });
+}

@@ -1,0 +1,2 @@
+export { RayfrontError, type ErrorCode } from './error.js';
+export { configure, type Configuration } from './modules.js';

@@ -1,0 +1,128 @@
+//! Triangle meshes, with what skins and morphs them.
+
+use crate::Bounds;
+use crate::wire::wire;
+use glam::{Affine3A, DVec3, Vec3};
+
+wire! {
+    pub enum Attribute {
+        Position = "positions",
+        Normal = "normals",
+        /// Four numbers: w is the sign of the bitangent.
+        Tangent = "tangents",
+        Uv0 = "uvs",
+        Uv1 = "uvs1",
+        /// Three or four numbers.
+        Color = "colors",
+        /// Pairs of a joint's index and its weight. The weights of a vertex sum to 1.
+        Influences = "influences",
+        /// For each morph target, the offsets of the position, the normal and the tangent.
+        Morphs = "morphs",
+    }
+}
+
+/// Numbers that one morph target has for one vertex.
+pub const MORPH_WIDTH: usize = 9;
+
+wire! {
+    /// Triangles of one material.
+    #[derive(Clone, Debug, PartialEq)]
+    pub struct Primitive {
+        /// Indexed by [`Attribute`]: the same count of numbers for each vertex, or none.
+        pub attributes: Vec<Vec<f32>>,
+        pub indices: Vec<u32>,
+        pub material: u32,
+        /// Pairs of a variant and the material that it picks.
+        pub variants: Vec<[u32; 2]>,
+    }
+}
+
+impl Default for Primitive {
+    fn default() -> Self {
+        let attributes = vec![Vec::new(); Attribute::ALL.len()];
+        Self { attributes, indices: Vec::new(), material: 0, variants: Vec::new() }
+    }
+}
+
+impl std::ops::Index<Attribute> for Primitive {
+    type Output = Vec<f32>;
+    fn index(&self, attribute: Attribute) -> &Vec<f32> {
+        &self.attributes[attribute as usize]
+    }
+}
+
+impl std::ops::IndexMut<Attribute> for Primitive {
+    fn index_mut(&mut self, attribute: Attribute) -> &mut Vec<f32> {
+        &mut self.attributes[attribute as usize]
+    }
+}
+
+impl Primitive {
+    pub fn vertex_count(&self) -> usize {
+        self[Attribute::Position].len() / 3
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.indices.len() / 3
+    }
+
+    /// Numbers for each vertex; 0 where the attribute is absent.
+    pub fn width(&self, attribute: Attribute) -> usize {
+        self[attribute].len() / self.vertex_count().max(1)
+    }
+
+    pub fn vertex(&self, attribute: Attribute, vertex: usize) -> &[f32] {
+        let width = self.width(attribute);
+        &self[attribute][vertex * width..][..width]
+    }
+
+    /// Where a vertex is in a pose. Rendering deforms on the GPU; this serves bounds and lights.
+    pub fn posed_position(&self, vertex: usize, weights: &[f32], joints: &[Affine3A]) -> Vec3 {
+        let mut position = Vec3::from_slice(self.vertex(Attribute::Position, vertex));
+        for (offsets, weight) in self.vertex(Attribute::Morphs, vertex).chunks(MORPH_WIDTH).zip(weights) {
+            position += Vec3::from_slice(offsets) * *weight;
+        }
+        let influences = self.vertex(Attribute::Influences, vertex);
+        match joints.len().checked_sub(1) {
+            Some(last) if !influences.is_empty() => influences
+                .chunks(2)
+                .map(|pair| joints[last.min(pair[0] as usize)].transform_point3(position) * pair[1])
+                .sum(),
+            _ => position,
+        }
+    }
+}
+
+wire! {
+    #[derive(Clone, Debug, Default, PartialEq)]
+    pub struct MeshData {
+        pub primitives: Vec<Primitive>,
+        /// What was subtracted from every position, to keep a far-away mesh precise.
+        pub offset: DVec3,
+        /// Of the positions as they are stored.
+        pub bounds: Bounds,
+    }
+}
+
+impl MeshData {
+    pub fn new(mut primitives: Vec<Primitive>) -> Self {
+        let mut bounds = Bounds::default();
+        for position in primitives.iter().flat_map(|primitive| primitive[Attribute::Position].chunks(3)) {
+            bounds.include(Vec3::from_slice(position).as_dvec3());
+        }
+        let skinned = primitives.iter().any(|primitive| !primitive[Attribute::Influences].is_empty());
+        let mut offset = DVec3::ZERO;
+        if !skinned && bounds.is_far(1024.0) {
+            offset = bounds.center().as_vec3().as_dvec3();
+            for position in primitives.iter_mut().flat_map(|p| p[Attribute::Position].chunks_mut(3)) {
+                (Vec3::from_slice(position) - offset.as_vec3()).write_to_slice(position);
+            }
+            bounds = Bounds { min: bounds.min - offset, max: bounds.max - offset };
+        }
+        Self { primitives, offset, bounds }
+    }
+
+    pub fn has(&self, attribute: Attribute) -> bool {
+        self.primitives.iter().any(|primitive| !primitive[attribute].is_empty())
+    }
+}

@@ -1,0 +1,197 @@
+//! Errors from the device, and its replacement when it is lost.
+
+use std::{
+    cell::RefCell,
+    pin::Pin,
+    rc::Rc,
+    sync::{Arc, atomic::Ordering},
+};
+
+use futures_channel::{mpsc, oneshot};
+use rayfront_error::{Code, Error, Result, error};
+
+use crate::{
+    Gpu,
+    device::{self, Link},
+};
+
+/// Work that keeps killing the device must not be tried for ever.
+const MAX_RETRIES: u32 = 2;
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Lost(String),
+    /// A new device has replaced the lost one.
+    Restored,
+    /// A failure that no call was waiting for.
+    Error(Error),
+}
+
+pub(crate) struct Recovery {
+    sender: mpsc::UnboundedSender<Event>,
+    receiver: RefCell<Option<mpsc::UnboundedReceiver<Event>>>,
+    /// `Some` while a new device is being requested.
+    waiting: RefCell<Option<Vec<oneshot::Sender<Result<()>>>>>,
+}
+
+impl Default for Recovery {
+    fn default() -> Self {
+        let (sender, receiver) = mpsc::unbounded();
+        Self { sender, receiver: RefCell::new(Some(receiver)), waiting: RefCell::default() }
+    }
+}
+
+impl Recovery {
+    pub fn observe(&self, link: &Link) {
+        let (sender, is_lost) = (self.sender.clone(), link.is_lost.clone());
+        link.device.set_device_lost_callback(move |_, message| {
+            if !is_lost.swap(true, Ordering::Relaxed) {
+                let _ = sender.unbounded_send(Event::Lost(message));
+            }
+        });
+        let sender = self.sender.clone();
+        link.device.on_uncaptured_error(Arc::new(move |cause| {
+            let _ = sender.unbounded_send(Event::Error(from_wgpu(cause)));
+        }));
+    }
+
+    pub fn close(&self) {
+        self.sender.close_channel();
+    }
+}
+
+fn from_wgpu(cause: wgpu::Error) -> Error {
+    match cause {
+        wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the GPU is out of memory"),
+        wgpu::Error::Validation { description, .. } | wgpu::Error::Internal { description, .. } => {
+            error!(GpuError, "{description}")
+        }
+    }
+}
+
+impl Gpu {
+    /// True from the loss of a device until its replacement.
+    pub fn is_lost(&self) -> bool {
+        self.link().is_lost.load(Ordering::Relaxed)
+    }
+
+    /// Passes on a failure that no call is waiting for, as an [`Event::Error`].
+    pub fn report(&self, error: Error) {
+        self.emit(Event::Error(error));
+    }
+
+    fn emit(&self, event: Event) {
+        let _ = self.0.recovery.sender.unbounded_send(event);
+    }
+
+    /// For a loss that a readback noticed before the device announced it.
+    pub(crate) fn mark_lost(&self, link: &Link) {
+        if !link.is_lost.swap(true, Ordering::Relaxed) {
+            self.emit(Event::Lost("a readback failed".into()));
+        }
+    }
+
+    /// Delivers events, and replaces the device when it is lost, until [`Gpu::destroy`]. An error that
+    /// recurs, as one in every frame does, is delivered once.
+    pub async fn watch(&self, mut deliver: impl FnMut(Event)) {
+        let Some(mut receiver) = self.0.recovery.receiver.take() else { return };
+        let mut recent: Vec<Error> = Vec::new();
+        while let Ok(event) = receiver.recv().await {
+            if let Event::Error(error) = &event {
+                if recent.contains(error) {
+                    continue;
+                }
+                recent.truncate(15);
+                recent.insert(0, error.clone());
+            }
+            let needs_device = matches!(event, Event::Lost(_));
+            deliver(event);
+            if needs_device && let Err(error) = self.ready().await {
+                self.report(error);
+            }
+        }
+    }
+
+    /// Waits until there is a working device.
+    pub async fn ready(&self) -> Result<()> {
+        self.check_alive()?;
+        if !self.is_lost() {
+            return Ok(());
+        }
+        let (sender, outcome) = oneshot::channel();
+        let is_first = {
+            let mut waiting = self.0.recovery.waiting.borrow_mut();
+            let waiting = waiting.get_or_insert_default();
+            waiting.push(sender);
+            waiting.len() == 1
+        };
+        if is_first {
+            let result = self.replace_device().await;
+            for sender in self.0.recovery.waiting.take().into_iter().flatten() {
+                let _ = sender.send(result.clone());
+            }
+        }
+        outcome.await.unwrap_or_else(|_| self.check_alive())
+    }
+
+    async fn replace_device(&self) -> Result<()> {
+        let link = (device::connect(&self.0.instance, &self.0.request).await)
+            .map_err(|cause| error!(DeviceLost, "the device was lost and not replaced: {}", cause.message))?;
+        self.check_alive().inspect_err(|_| link.device.destroy())?;
+        self.0.recovery.observe(&link);
+        self.discard_recording();
+        self.0.link.replace(Rc::new(link)).device.destroy();
+        self.0.epoch.update(|epoch| epoch + 1);
+        self.emit(Event::Restored);
+        Ok(())
+    }
+
+    /// Runs `job`, and again from its start if the device is lost before it ends.
+    pub async fn retrying<T>(&self, mut job: impl AsyncFnMut() -> Result<T>) -> Result<T> {
+        let mut retries = 0;
+        loop {
+            self.ready().await?;
+            let epoch = self.epoch();
+            let mut result = job().await;
+            if result.is_ok() && self.epoch() != epoch {
+                result = Err(error!(DeviceLost, "the device was lost"));
+            }
+            if retries == MAX_RETRIES || !matches!(&result, Err(error) if error.code == Code::DeviceLost) {
+                return result;
+            }
+            retries += 1;
+        }
+    }
+
+    /// Runs and submits `work` now. The future adds the errors that the device finds in it.
+    pub fn checked<T: 'static>(&self, work: impl FnOnce() -> Result<T>) -> Pin<Box<dyn Future<Output = Result<T>>>> {
+        let scopes = self.open_scopes();
+        let result = work();
+        let verdict = self.close_scopes(scopes);
+        Box::pin(async move {
+            let value = result?;
+            verdict.await.map(|()| value)
+        })
+    }
+
+    fn open_scopes(&self) -> [wgpu::ErrorScopeGuard; 3] {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        self.flush();
+        [Validation, Internal, OutOfMemory].map(|filter| self.link().device.push_error_scope(filter))
+    }
+
+    fn close_scopes(&self, mut scopes: [wgpu::ErrorScopeGuard; 3]) -> impl Future<Output = Result<()>> + use<> {
+        self.flush();
+        // Lack of memory goes first, as validation errors follow from it.
+        scopes.reverse();
+        let verdicts = scopes.map(wgpu::ErrorScopeGuard::pop);
+        async move {
+            for verdict in verdicts {
+                if let Some(cause) = verdict.await {
+                    return Err(from_wgpu(cause));
+                }
+            }
+            Ok(())
+        }
+    }
+}

@@ -82,7 +82,8 @@ impl<T: Memory + Clone> Allocation<T> {
 
 impl Allocation<wgpu::Buffer> {
     pub fn buffer(gpu: &Gpu, label: &str, size: u64, usage: wgpu::BufferUsages) -> Self {
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         Self::new(gpu, gpu.link().device.create_buffer(&descriptor), size)
     }
 }
@@ -90,7 +91,8 @@ impl Allocation<wgpu::Buffer> {
 impl Allocation<wgpu::Texture> {
     pub fn texture(gpu: &Gpu, descriptor: &wgpu::TextureDescriptor) -> Self {
         let levels = (0..descriptor.mip_level_count).filter_map(|level| descriptor.mip_level_size(level));
-        let texels: u64 = levels.map(|it| u64::from(it.width * it.height) * u64::from(it.depth_or_array_layers)).sum();
+        let texels: u64 =
+            levels.map(|it| u64::from(it.width * it.height) * u64::from(it.depth_or_array_layers)).sum();
         let bytes = texels * u64::from(texel_size(descriptor.format));
         Self::new(gpu, gpu.link().device.create_texture(descriptor), bytes)
     }

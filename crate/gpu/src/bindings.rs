@@ -96,9 +96,17 @@ impl Bindings {
 
 /// A resource, made ready for one binding of one dispatch.
 pub(crate) enum Bound {
-    Buffer { allocation: Rc<Allocation<wgpu::Buffer>>, offset: u64, size: u64 },
+    Buffer {
+        allocation: Rc<Allocation<wgpu::Buffer>>,
+        offset: u64,
+        size: u64,
+    },
     Bytes(Rc<[u8]>),
-    Texture { allocation: Rc<Allocation<wgpu::Texture>>, dimension: wgpu::TextureViewDimension, as_srgb: bool },
+    Texture {
+        allocation: Rc<Allocation<wgpu::Texture>>,
+        dimension: wgpu::TextureViewDimension,
+        as_srgb: bool,
+    },
     Sampler(Rc<Sampler>),
 }
 
@@ -107,19 +115,32 @@ pub(crate) fn resolve(gpu: &Gpu, binding: &Binding, resource: &Resource) -> Resu
     let Binding { name, kind, .. } = binding;
     let check_size = |size: u64| {
         let limits = &gpu.link().limits;
-        let most = if *kind == Uniform { limits.max_uniform_buffer_binding_size } else { gpu.max_binding_size() };
-        ensure!(size <= most, LimitExceeded, "`{name}` is {size} bytes, and a binding on this device holds {most}");
+        let most =
+            if *kind == Uniform { limits.max_uniform_buffer_binding_size } else { gpu.max_binding_size() };
+        ensure!(
+            size <= most,
+            LimitExceeded,
+            "`{name}` is {size} bytes, and a binding on this device holds {most}"
+        );
         Ok(())
     };
     let range = |buffer: &Buffer, offset: u64, size: u64| {
         gpu.check_owns(buffer.gpu(), name)?;
         buffer.check_range(offset, size)?;
         check_size(size)?;
-        ensure!(offset.is_multiple_of(256), InvalidArgument, "the offset of `{name}` must be a multiple of 256");
+        ensure!(
+            offset.is_multiple_of(256),
+            InvalidArgument,
+            "the offset of `{name}` must be a multiple of 256"
+        );
         let (offset, size) = if size == 0 { (0, EMPTY_BINDING_SIZE) } else { (offset, size) };
         Ok(Bound::Buffer { allocation: buffer.allocation()?, offset, size })
     };
-    let texture = |allocation, dimension| Bound::Texture { allocation, dimension: view_dimension(dimension), as_srgb: false };
+    let texture = |allocation, dimension| Bound::Texture {
+        allocation,
+        dimension: view_dimension(dimension),
+        as_srgb: false,
+    };
     match (kind, resource) {
         (Uniform | Storage(_), Resource::Buffer(buffer)) => range(buffer, 0, buffer.size()),
         (Uniform | Storage(_), Resource::Range(buffer, offset, size)) => range(buffer, *offset, *size),
@@ -129,7 +150,10 @@ pub(crate) fn resolve(gpu: &Gpu, binding: &Binding, resource: &Resource) -> Resu
         }
         (Texture(dimension, _) | StorageTexture { dimension, .. }, Resource::Image(image)) => {
             gpu.check_owns(image.gpu(), name)?;
-            Ok(texture(if kind.is_writable() { image.for_writing()? } else { image.for_reading()? }, *dimension))
+            Ok(texture(
+                if kind.is_writable() { image.for_writing()? } else { image.for_reading()? },
+                *dimension,
+            ))
         }
         (Texture(dimension, _) | StorageTexture { dimension, .. }, Resource::Table(table)) => {
             Ok(texture(table.allocation()?, *dimension))

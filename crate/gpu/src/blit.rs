@@ -63,13 +63,25 @@ pub(crate) fn begin<'a>(
     clear: [f32; 4],
 ) -> wgpu::RenderPass<'a> {
     let [r, g, b, a] = clear.map(f64::from);
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
-    let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+    let ops = wgpu::Operations {
+        load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+        store: wgpu::StoreOp::Store,
+    };
+    let attachment =
+        wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    })
 }
 
 /// `entry` is `copy` or `halve`.
-pub(crate) fn draw(gpu: &Gpu, entry: &'static str, source: &wgpu::TextureView, target: &wgpu::TextureView) -> Result<()> {
+pub(crate) fn draw(
+    gpu: &Gpu,
+    entry: &'static str,
+    source: &wgpu::TextureView,
+    target: &wgpu::TextureView,
+) -> Result<()> {
     let blit = gpu.shared(|_| Ok(PerDevice::<Blit>::default()))?.get(gpu, || Blit::new(gpu))?;
     let pipeline = blit.pipeline(gpu, target.texture().format(), entry);
     let group = gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
@@ -90,7 +102,12 @@ pub(crate) fn generate_mips(gpu: &Gpu, texture: &Allocation<wgpu::Texture>) -> R
     let texture = texture.for_command();
     for layer in 0..texture.depth_or_array_layers() {
         for level in 1..texture.mip_level_count() {
-            draw(gpu, "halve", &view(texture, D2, Some(level - 1), layer), &view(texture, D2, Some(level), layer))?;
+            draw(
+                gpu,
+                "halve",
+                &view(texture, D2, Some(level - 1), layer),
+                &view(texture, D2, Some(level), layer),
+            )?;
         }
     }
     Ok(())

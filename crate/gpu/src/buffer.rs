@@ -58,8 +58,16 @@ impl Buffer {
         let Inner { gpu, label, .. } = &*self.0;
         let (most, old_size) = (gpu.link().limits.max_buffer_size, self.size());
         self.check_range(size.min(old_size) & !3, 0)?;
-        ensure!(size.is_multiple_of(4), InvalidArgument, "the size of {label} is {size}, not a multiple of 4");
-        ensure!(size <= most, LimitExceeded, "{label} needs {size} bytes, and a buffer on this device holds {most}");
+        ensure!(
+            size.is_multiple_of(4),
+            InvalidArgument,
+            "the size of {label} is {size}, not a multiple of 4"
+        );
+        ensure!(
+            size <= most,
+            LimitExceeded,
+            "{label} needs {size} bytes, and a buffer on this device holds {most}"
+        );
         self.0.size.set(size);
         if let Some(mirror) = &self.0.mirror {
             let mut mirror = mirror.borrow_mut();
@@ -73,7 +81,9 @@ impl Buffer {
             let roomy = if size > capacity { size.max(capacity + capacity / 2).min(most) } else { size };
             self.0.allocation.clear();
             let new = self.0.allocation.get(gpu, || Ok(self.allocate(roomy)))?;
-            gpu.record(|it| it.copy_buffer_to_buffer(old.for_command(), 0, new.for_command(), 0, size.min(old_size)));
+            gpu.record(|it| {
+                it.copy_buffer_to_buffer(old.for_command(), 0, new.for_command(), 0, size.min(old_size))
+            });
         } else if size > old_size {
             gpu.record(|encoder| encoder.clear_buffer(old.for_command(), old_size, Some(size - old_size)));
         }
@@ -108,7 +118,12 @@ impl Buffer {
             Some(mirror) => {
                 let mut mirror = mirror.borrow_mut();
                 let missing = usize::try_from(end).unwrap_or(usize::MAX).saturating_sub(mirror.len());
-                ensure!(mirror.try_reserve(missing).is_ok(), OutOfMemory, "no memory for a copy of {}", self.0.label);
+                ensure!(
+                    mirror.try_reserve(missing).is_ok(),
+                    OutOfMemory,
+                    "no memory for a copy of {}",
+                    self.0.label
+                );
                 let length = mirror.len() + missing;
                 mirror.resize(length, 0);
                 mirror[offset as usize..end as usize].copy_from_slice(bytes);
@@ -135,7 +150,9 @@ impl Buffer {
         self.check_range(offset, size)?;
         source.check_range(source_offset, size)?;
         let (from, to) = (source.allocation()?, self.allocation()?);
-        self.0.gpu.record(|it| it.copy_buffer_to_buffer(from.for_command(), source_offset, to.for_command(), offset, size));
+        self.0.gpu.record(|it| {
+            it.copy_buffer_to_buffer(from.for_command(), source_offset, to.for_command(), offset, size)
+        });
         Ok(())
     }
 
@@ -143,7 +160,10 @@ impl Buffer {
     pub fn read(&self, offset: u64, size: u64) -> Result<Readback> {
         self.check_range(offset, size)?;
         let from = self.allocation()?;
-        Ok(self.0.gpu.read_back(size, |it, staging| it.copy_buffer_to_buffer(&from.raw, offset, staging, 0, size)))
+        Ok(self
+            .0
+            .gpu
+            .read_back(size, |it, staging| it.copy_buffer_to_buffer(&from.raw, offset, staging, 0, size)))
     }
 
     /// The wgpu buffer, with all recorded work submitted. It changes on growth and with the device.
@@ -162,8 +182,16 @@ impl Buffer {
     pub(crate) fn check_range(&self, offset: u64, size: u64) -> Result<()> {
         let (label, end, length) = (self.0.label, offset.saturating_add(size), self.size());
         ensure!(!self.0.is_destroyed.get(), Destroyed, "{label} was destroyed");
-        ensure!(end <= length, OutOfRange, "bytes {offset} to {end} are past the end of {label}, which has {length}");
-        ensure!((offset | size).is_multiple_of(4), InvalidArgument, "a range of {label} must be in multiples of 4 bytes");
+        ensure!(
+            end <= length,
+            OutOfRange,
+            "bytes {offset} to {end} are past the end of {label}, which has {length}"
+        );
+        ensure!(
+            (offset | size).is_multiple_of(4),
+            InvalidArgument,
+            "a range of {label} must be in multiples of 4 bytes"
+        );
         Ok(())
     }
 
@@ -180,7 +208,8 @@ impl Buffer {
 
     fn allocate(&self, size: u64) -> Allocation<wgpu::Buffer> {
         let shaders = BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::INDIRECT;
-        let others = BufferUsages::COPY_SRC | BufferUsages::COPY_DST | BufferUsages::VERTEX | BufferUsages::INDEX;
+        let others =
+            BufferUsages::COPY_SRC | BufferUsages::COPY_DST | BufferUsages::VERTEX | BufferUsages::INDEX;
         Allocation::buffer(&self.0.gpu, self.0.label, capacity_for(size) & !3, shaders | others)
     }
 }

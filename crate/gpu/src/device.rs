@@ -21,8 +21,10 @@ pub struct Request {
 
 impl Default for Request {
     fn default() -> Self {
-        let optional_features =
-            Features::TIMESTAMP_QUERY | Features::SHADER_F16 | Features::FLOAT32_FILTERABLE | Features::SUBGROUP;
+        let optional_features = Features::TIMESTAMP_QUERY
+            | Features::SHADER_F16
+            | Features::FLOAT32_FILTERABLE
+            | Features::SUBGROUP;
         Self { default_limits: false, optional_features, ..Self::defaults_only() }
     }
 }
@@ -94,15 +96,13 @@ pub(crate) fn instance() -> wgpu::Instance {
 }
 
 async fn adapter(instance: &wgpu::Instance) -> Option<wgpu::Adapter> {
-    let mut options = wgpu::RequestAdapterOptions::default();
-    options.power_preference = wgpu::PowerPreference::HighPerformance;
     #[cfg(not(target_arch = "wasm32"))]
-    {
-        if let Ok(named) = wgpu::util::initialize_adapter_from_env(instance, None).await {
-            return Some(named);
-        }
-        options.power_preference = wgpu::PowerPreference::from_env().unwrap_or(options.power_preference);
+    if let Ok(named) = wgpu::util::initialize_adapter_from_env(instance, None).await {
+        return Some(named);
     }
+    let power_preference =
+        wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
     instance.request_adapter(&options).await.ok()
 }
 
@@ -132,7 +132,8 @@ fn choose_limits(request: &Request, best: &Limits) -> Result<Limits> {
     for (wishes, is_required) in [(&request.required_limits, true), (&request.optional_limits, false)] {
         for (name, wish) in wishes {
             let limit = LIMITS.iter().find(|limit| limit.name == name);
-            let limit = limit.ok_or_else(|| error!(InvalidArgument, "{name} is not a limit that can be raised"))?;
+            let limit =
+                limit.ok_or_else(|| error!(InvalidArgument, "{name} is not a limit that can be raised"))?;
             let (now, most) = ((limit.get)(&limits), (limit.get)(best));
             ensure!(*wish <= most || !is_required, Unsupported, "this GPU's {name} is {most}, not {wish}");
             (limit.set)(&mut limits, now.max(most.min(*wish)));

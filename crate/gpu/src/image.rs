@@ -71,7 +71,15 @@ impl Image {
         let is_float = matches!(format.sample_type(None, None), Some(wgpu::TextureSampleType::Float { .. }));
         ensure!(is_float || !mips, InvalidArgument, "{label} holds integers, so it cannot have mips");
         let (patches, allocation, version, mips_version, is_destroyed) = Default::default();
-        Ok(Self(Rc::new(Inner { gpu: gpu.clone(), desc, patches, allocation, version, mips_version, is_destroyed })))
+        Ok(Self(Rc::new(Inner {
+            gpu: gpu.clone(),
+            desc,
+            patches,
+            allocation,
+            version,
+            mips_version,
+            is_destroyed,
+        })))
     }
 
     /// An image whose first layer holds `pixels`.
@@ -103,8 +111,14 @@ impl Image {
         self.check_region(region, 0)?;
         let texel_size = texel_size(desc.format);
         if let Pixels::Bytes(bytes) = &pixels {
-            let (given, needed) = (bytes.len() as u64, u64::from(region.width * region.height) * u64::from(texel_size));
-            ensure!(given == needed, InvalidArgument, "the write to {} needs {needed} bytes, not {given}", desc.label);
+            let (given, needed) =
+                (bytes.len() as u64, u64::from(region.width * region.height) * u64::from(texel_size));
+            ensure!(
+                given == needed,
+                InvalidArgument,
+                "the write to {} needs {needed} bytes, not {given}",
+                desc.label
+            );
         }
         if let Some(allocation) = self.0.allocation.peek(gpu) {
             pixels.upload(&gpu.link().queue, allocation.for_write(gpu), region);
@@ -121,10 +135,12 @@ impl Image {
         let allocation = self.for_reading()?;
         let row = region.width * texel_size(self.0.desc.format);
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let (size, most) = (u64::from(stride) * u64::from(region.height), self.0.gpu.link().limits.max_buffer_size);
+        let (size, most) =
+            (u64::from(stride) * u64::from(region.height), self.0.gpu.link().limits.max_buffer_size);
         ensure!(size <= most, LimitExceeded, "one read holds {most} bytes, and this region has {size}");
         let readback = self.0.gpu.read_back(size, |encoder, buffer| {
-            let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+            let layout =
+                wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
             let target = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(region.within(&allocation.raw, level), target, region.extent());
         });
@@ -185,7 +201,11 @@ impl Image {
             && region.layer < layers
             && region.width.min(region.height) > 0
             && self.0.desc.level(level).contains(&Region { layer: 0, ..region });
-        ensure!(is_inside, OutOfRange, "the region is empty or outside {label}, which is {width}×{height}×{layers}");
+        ensure!(
+            is_inside,
+            OutOfRange,
+            "the region is empty or outside {label}, which is {width}×{height}×{layers}"
+        );
         Ok(())
     }
 
@@ -247,6 +267,7 @@ pub(crate) fn texture_descriptor(
         format,
         usage: usage | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST,
         view_formats: &[],
+        texture_binding_view_dimension: None,
     }
 }
 

@@ -47,7 +47,13 @@ impl Kernel {
     pub fn new(gpu: &Gpu, label: &str, linked: Linked, constants: &[(&str, f64)]) -> Self {
         let used = constants.iter().filter(|(name, _)| linked.has_override(name));
         let constants = used.map(|&(name, value)| (name.into(), value)).collect();
-        Self(Rc::new(Inner { gpu: gpu.clone(), label: label.into(), linked, constants, compiled: PerDevice::default() }))
+        Self(Rc::new(Inner {
+            gpu: gpu.clone(),
+            label: label.into(),
+            linked,
+            constants,
+            compiled: PerDevice::default(),
+        }))
     }
 
     pub fn linked(&self) -> &Linked {
@@ -72,7 +78,11 @@ impl Kernel {
     pub fn dispatch(&self, bindings: &Bindings, groups: [u32; 3]) -> Result<()> {
         let (label, most) = (&self.0.label, self.0.gpu.link().limits.max_compute_workgroups_per_dimension);
         let [x, y, z] = groups;
-        ensure!(x.max(y).max(z) <= most, LimitExceeded, "{label} asks for {x}×{y}×{z} workgroups, and a side holds {most}");
+        ensure!(
+            x.max(y).max(z) <= most,
+            LimitExceeded,
+            "{label} asks for {x}×{y}×{z} workgroups, and a side holds {most}"
+        );
         if groups.contains(&0) {
             return Ok(());
         }
@@ -90,14 +100,18 @@ impl Kernel {
         let Inner { gpu, label, linked, constants, compiled } = &*self.0;
         compiled.get(gpu, || {
             layout::check_storage_count(gpu, label, linked)?;
-            let (module, group_layout, layout) = layout::compile(gpu, label, linked, wgpu::ShaderStages::COMPUTE)?;
+            let (module, group_layout, layout) =
+                layout::compile(gpu, label, linked, wgpu::ShaderStages::COMPUTE)?;
             let constants: Vec<_> = constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
             let pipeline = gpu.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(label),
                 layout: Some(&layout),
                 module: &module,
                 entry_point: None,
-                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &constants,
+                    ..Default::default()
+                },
                 cache: None,
             });
             Ok(Compiled { module, group_layout, pipeline, groups: RefCell::default() })
@@ -115,18 +129,25 @@ impl Kernel {
             resources.push(match bindings.get(&binding.name) {
                 Some(resource) => resolve(gpu, binding, resource)?,
                 None if binding.name.starts_with("rtHeap") => gpu.heap()?.resolve(binding)?,
-                None => bail!(MissingBinding, "{label} uses `{}`, and nothing is bound to that name", binding.name),
+                None => bail!(
+                    MissingBinding,
+                    "{label} uses `{}`, and nothing is bound to that name",
+                    binding.name
+                ),
             });
         }
-        let uniform_bytes = resources.iter().map(|it| if let Bound::Bytes(bytes) = it { ring_size(bytes) } else { 0 });
+        let uniform_bytes =
+            resources.iter().map(|it| if let Bound::Bytes(bytes) = it { ring_size(bytes) } else { 0 });
         let ring = gpu.reserve_uniforms(uniform_bytes.sum());
 
         // Nothing may submit from here on, or the resources would be marked as used in the wrong batch.
         let group = self.group(&compiled, &resources, &ring);
         let recorder = &mut *gpu.0.recorder.borrow_mut();
-        let uniforms = resources.iter().zip(&linked.bindings).filter(|(_, it)| it.kind == BindingKind::Uniform);
-        let offsets: Vec<_> =
-            uniforms.map(|(it, _)| if let Bound::Bytes(bytes) = it { recorder.push_uniform(bytes) } else { 0 }).collect();
+        let uniforms =
+            resources.iter().zip(&linked.bindings).filter(|(_, it)| it.kind == BindingKind::Uniform);
+        let offsets: Vec<_> = uniforms
+            .map(|(it, _)| if let Bound::Bytes(bytes) = it { recorder.push_uniform(bytes) } else { 0 })
+            .collect();
         let pass = recorder.pass(gpu, label);
         pass.set_pipeline(&compiled.pipeline);
         pass.set_bind_group(0, &group, &offsets);
@@ -134,7 +155,12 @@ impl Kernel {
         Ok(())
     }
 
-    fn group(&self, compiled: &Compiled, resources: &[Bound], ring: &Allocation<wgpu::Buffer>) -> wgpu::BindGroup {
+    fn group(
+        &self,
+        compiled: &Compiled,
+        resources: &[Bound],
+        ring: &Allocation<wgpu::Buffer>,
+    ) -> wgpu::BindGroup {
         let key = resources.iter().map(|resource| match resource {
             Bound::Buffer { allocation, offset, size } => {
                 allocation.for_command();
@@ -168,14 +194,19 @@ impl Kernel {
             let resource = match (resource, view) {
                 (_, Some(view)) => wgpu::BindingResource::TextureView(view),
                 (Bound::Sampler(sampler), _) => wgpu::BindingResource::Sampler(&sampler.raw),
-                (Bound::Buffer { allocation, .. }, _) => wgpu::BindingResource::Buffer(range(&allocation.raw)),
+                (Bound::Buffer { allocation, .. }, _) => {
+                    wgpu::BindingResource::Buffer(range(&allocation.raw))
+                }
                 _ => wgpu::BindingResource::Buffer(range(&ring.raw)),
             };
             wgpu::BindGroupEntry { binding, resource }
         });
         let (label, entries) = (Some(&*self.0.label), &entries.collect::<Vec<_>>());
-        let group =
-            self.0.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &compiled.group_layout, entries });
+        let group = self.0.gpu.device().create_bind_group(&wgpu::BindGroupDescriptor {
+            label,
+            layout: &compiled.group_layout,
+            entries,
+        });
         groups.truncate(CACHED_GROUPS - 1);
         groups.insert(0, (key, group.clone()));
         group

@@ -15,10 +15,17 @@ pub(crate) fn compile(
     let (device, label) = (gpu.device(), Some(label));
     let mut entries = Vec::new();
     for (binding, declared) in (0..).zip(&linked.bindings) {
-        entries.push(wgpu::BindGroupLayoutEntry { binding, visibility, ty: binding_type(&declared.kind)?, count: None });
+        entries.push(wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty: binding_type(&declared.kind)?,
+            count: None,
+        });
     }
-    let group = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-    let descriptor = wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&group)], immediate_size: 0 };
+    let group =
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let descriptor =
+        wgpu::PipelineLayoutDescriptor { label, bind_group_layouts: &[Some(&group)], immediate_size: 0 };
     let pipeline = device.create_pipeline_layout(&descriptor);
     Ok((module(gpu, label, linked), group, pipeline))
 }
@@ -34,7 +41,11 @@ pub(crate) fn check_storage_count(gpu: &Gpu, label: &str, linked: &Linked) -> Re
     let (all, users) = (buffers().count(), buffers().filter(|binding| binding.is_users).count());
     let most = gpu.link().limits.max_storage_buffers_per_shader_stage as usize;
     let left = (most + users).saturating_sub(all);
-    ensure!(all <= most, LimitExceeded, "{label} uses {users} storage buffers of yours, and this device leaves you {left}");
+    ensure!(
+        all <= most,
+        LimitExceeded,
+        "{label} uses {users} storage buffers of yours, and this device leaves you {left}"
+    );
     Ok(())
 }
 
@@ -63,10 +74,13 @@ pub static FORMATS: [(&str, TextureFormat); 12] = [
 ];
 
 fn binding_type(kind: &BindingKind) -> Result<BindingType> {
-    let buffer = |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
+    let buffer =
+        |ty, has_dynamic_offset| BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None };
     Ok(match kind {
         BindingKind::Uniform => buffer(BufferBindingType::Uniform, true),
-        BindingKind::Storage(access) => buffer(BufferBindingType::Storage { read_only: *access == Access::Read }, false),
+        BindingKind::Storage(access) => {
+            buffer(BufferBindingType::Storage { read_only: *access == Access::Read }, false)
+        }
         BindingKind::Sampler => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
         BindingKind::Texture(dimension, texel) => BindingType::Texture {
             sample_type: match *texel {

@@ -39,7 +39,10 @@ impl Packer {
             }
             let found = self.layers[layer as usize].allocate(size2(width as i32, height as i32))?;
             let corner = found.rectangle.min;
-            Some(Placement { region: Region { x: corner.x as u32, y: corner.y as u32, layer, width, height }, id: found.id })
+            Some(Placement {
+                region: Region { x: corner.x as u32, y: corner.y as u32, layer, width, height },
+                id: found.id,
+            })
         })
     }
 

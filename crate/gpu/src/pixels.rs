@@ -36,7 +36,11 @@ impl Region {
         wgpu::Extent3d { width: self.width, height: self.height, depth_or_array_layers: 1 }
     }
 
-    pub(crate) fn within<'a>(&self, texture: &'a wgpu::Texture, mip_level: u32) -> wgpu::TexelCopyTextureInfo<'a> {
+    pub(crate) fn within<'a>(
+        &self,
+        texture: &'a wgpu::Texture,
+        mip_level: u32,
+    ) -> wgpu::TexelCopyTextureInfo<'a> {
         let origin = wgpu::Origin3d { x: self.x, y: self.y, z: self.layer };
         wgpu::TexelCopyTextureInfo { texture, mip_level, origin, aspect: wgpu::TextureAspect::All }
     }
@@ -82,9 +86,13 @@ impl Patches {
             && region != layer
         {
             if !self.0.iter().any(|(old, _)| old.layer == layer.layer) {
-                self.0.push((layer, Pixels::Bytes(vec![0; (layer.width * layer.height) as usize * texel_size])));
+                self.0.push((
+                    layer,
+                    Pixels::Bytes(vec![0; (layer.width * layer.height) as usize * texel_size]),
+                ));
             }
-            if let Some((outer, Pixels::Bytes(base))) = self.0.iter_mut().rfind(|(old, _)| old.overlaps(&region))
+            if let Some((outer, Pixels::Bytes(base))) =
+                self.0.iter_mut().rfind(|(old, _)| old.overlaps(&region))
                 && outer.contains(&region)
             {
                 for (y, row) in (region.y - outer.y..).zip(bytes.chunks(region.width as usize * texel_size)) {

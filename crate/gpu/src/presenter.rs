@@ -17,9 +17,11 @@ pub struct Presenter {
 impl Presenter {
     pub fn new(gpu: &Gpu, target: wgpu::SurfaceTarget<'static>, is_transparent: bool) -> Result<Self> {
         gpu.check_alive()?;
-        let surface = (gpu.0.instance.create_surface(target))
-            .map_err(|_| error!(InvalidArgument, "the canvas gives no WebGPU context: it has one of another kind"))?;
-        let alpha_mode = if is_transparent { CompositeAlphaMode::PreMultiplied } else { CompositeAlphaMode::Opaque };
+        let surface = (gpu.0.instance.create_surface(target)).map_err(|_| {
+            error!(InvalidArgument, "the canvas gives no WebGPU context: it has one of another kind")
+        })?;
+        let alpha_mode =
+            if is_transparent { CompositeAlphaMode::PreMultiplied } else { CompositeAlphaMode::Opaque };
         Ok(Self { gpu: gpu.clone(), surface, alpha_mode, configured: Cell::new(None) })
     }
 
@@ -48,7 +50,8 @@ impl Presenter {
             gpu.flush();
             return Ok(false);
         };
-        let [from, to] = [source.for_command(), &target.texture].map(|it| view(it, wgpu::TextureViewDimension::D2, None, 0));
+        let [from, to] = [source.for_command(), &target.texture]
+            .map(|it| view(it, wgpu::TextureViewDimension::D2, None, 0));
         blit::draw(gpu, "copy", &from, &to)?;
         gpu.flush();
         gpu.link().queue.present(target);

@@ -26,7 +26,8 @@ impl Readback {
 
     /// The data, without waiting: `None` until it is ready, and if it was lost.
     pub fn peek<T: Pod>(&mut self) -> Option<T> {
-        let view = (self.is_ready() && self.is_mapped?).then(|| self.staging.raw.get_mapped_range(..).ok())??;
+        let view =
+            (self.is_ready() && self.is_mapped?).then(|| self.staging.raw.get_mapped_range(..).ok())??;
         Some(bytemuck::pod_read_unaligned(view.get(..size_of::<T>())?))
     }
 
@@ -76,13 +77,17 @@ impl Readback {
 
 impl Gpu {
     /// Submits what is recorded, and then `copy`, which fills the staging buffer that it is given.
-    pub(crate) fn read_back(&self, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Readback {
+    pub(crate) fn read_back(
+        &self,
+        size: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Readback {
         let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST;
         let staging = Allocation::buffer(self, "readback", size.max(4), usage);
         self.record(|encoder| copy(encoder, &staging.raw));
         self.flush();
         let (sender, mapping) = oneshot::channel();
-        staging.raw.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result.is_ok())));
+        staging.raw.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result.is_ok()));
         Readback { gpu: self.clone(), link: self.link(), staging, size, mapping, is_mapped: None }
     }
 

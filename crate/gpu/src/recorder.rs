@@ -30,11 +30,12 @@ impl Recorder {
         let open = self.pass.take().filter(|(open, _)| !self.timers.is_on || open == label);
         let pass = open.map(|(_, pass)| pass).unwrap_or_else(|| {
             let stamps = self.timers.next_pair(gpu, label);
-            let timestamp_writes = stamps.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: Some(*first),
-                end_of_pass_write_index: Some(first + 1),
-            });
+            let timestamp_writes =
+                stamps.as_ref().map(|(query_set, first)| wgpu::ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(*first),
+                    end_of_pass_write_index: Some(first + 1),
+                });
             let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
             self.encoder(gpu).begin_compute_pass(&descriptor).forget_lifetime()
         });

@@ -164,7 +164,10 @@ impl Gpu {
     }
 
     /// Runs and submits `work` now. The future adds the errors that the device finds in it.
-    pub fn checked<T: 'static>(&self, work: impl FnOnce() -> Result<T>) -> Pin<Box<dyn Future<Output = Result<T>>>> {
+    pub fn checked<T: 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Pin<Box<dyn Future<Output = Result<T>>>> {
         let scopes = self.open_scopes();
         let result = work();
         let verdict = self.close_scopes(scopes);
@@ -180,7 +183,10 @@ impl Gpu {
         [Validation, Internal, OutOfMemory].map(|filter| self.link().device.push_error_scope(filter))
     }
 
-    fn close_scopes(&self, mut scopes: [wgpu::ErrorScopeGuard; 3]) -> impl Future<Output = Result<()>> + use<> {
+    fn close_scopes(
+        &self,
+        mut scopes: [wgpu::ErrorScopeGuard; 3],
+    ) -> impl Future<Output = Result<()>> + use<> {
         self.flush();
         // Lack of memory goes first, as validation errors follow from it.
         scopes.reverse();

@@ -33,7 +33,8 @@ pub(crate) struct Sampler {
 type Samplers = RefCell<Vec<Rc<Sampler>>>;
 
 pub(crate) fn sampler(gpu: &Gpu, sampling: Sampling) -> Result<Rc<Sampler>> {
-    let samplers = gpu.shared(|_| Ok(PerDevice::<Samplers>::default()))?.get(gpu, || Ok(Samplers::default()))?;
+    let samplers =
+        gpu.shared(|_| Ok(PerDevice::<Samplers>::default()))?.get(gpu, || Ok(Samplers::default()))?;
     if let Some(known) = samplers.borrow().iter().find(|it| it.sampling == sampling) {
         return Ok(known.clone());
     }

@@ -3,7 +3,9 @@ use std::{cell::RefCell, ops::Range, rc::Rc};
 use bytemuck::Pod;
 use rayfront_error::{Result, ensure};
 
-use crate::{Gpu, PerDevice, Region, allocation::Allocation, image::texture_descriptor, wgsl::RT_TABLE_WIDTH};
+use crate::{
+    Gpu, PerDevice, Region, allocation::Allocation, image::texture_descriptor, wgsl::RT_TABLE_WIDTH,
+};
 
 pub type Texel = [u32; 4];
 
@@ -23,7 +25,12 @@ struct Inner {
 
 impl Table {
     pub fn new(gpu: &Gpu, label: &'static str) -> Self {
-        Self(Rc::new(Inner { gpu: gpu.clone(), label, mirror: RefCell::default(), allocation: PerDevice::default() }))
+        Self(Rc::new(Inner {
+            gpu: gpu.clone(),
+            label,
+            mirror: RefCell::default(),
+            allocation: PerDevice::default(),
+        }))
     }
 
     /// In texels.
@@ -36,7 +43,13 @@ impl Table {
         let Inner { gpu, label, .. } = &*self.0;
         let (rows, most_rows) = (rows_for(size), gpu.link().limits.max_texture_dimension_2d);
         let megabytes = |rows: u32| rows / 8;
-        ensure!(rows <= most_rows, LimitExceeded, "{label} needs {} MiB, and this device holds {}", megabytes(rows), megabytes(most_rows));
+        ensure!(
+            rows <= most_rows,
+            LimitExceeded,
+            "{label} needs {} MiB, and this device holds {}",
+            megabytes(rows),
+            megabytes(most_rows)
+        );
         {
             let mut mirror = self.0.mirror.borrow_mut();
             let missing = (size as usize).saturating_sub(mirror.len());
@@ -51,7 +64,13 @@ impl Table {
             self.0.allocation.clear();
             let new = self.0.allocation.get(gpu, || Ok(self.allocate(roomy)))?;
             let kept = Region::of_size(RT_TABLE_WIDTH, rows.min(capacity));
-            gpu.record(|it| it.copy_texture_to_texture(kept.within(old.for_command(), 0), kept.within(new.for_command(), 0), kept.extent()));
+            gpu.record(|it| {
+                it.copy_texture_to_texture(
+                    kept.within(old.for_command(), 0),
+                    kept.within(new.for_command(), 0),
+                    kept.extent(),
+                )
+            });
         }
         Ok(())
     }
@@ -87,8 +106,12 @@ impl Table {
     }
 
     fn allocate(&self, rows: u32) -> Allocation<wgpu::Texture> {
-        let (size, format) = (Region::of_size(RT_TABLE_WIDTH, rows).extent(), wgpu::TextureFormat::Rgba32Uint);
-        Allocation::texture(&self.0.gpu, &texture_descriptor(self.0.label, size, format, wgpu::TextureUsages::STORAGE_BINDING))
+        let (size, format) =
+            (Region::of_size(RT_TABLE_WIDTH, rows).extent(), wgpu::TextureFormat::Rgba32Uint);
+        Allocation::texture(
+            &self.0.gpu,
+            &texture_descriptor(self.0.label, size, format, wgpu::TextureUsages::STORAGE_BINDING),
+        )
     }
 
     /// A partial row, whole rows, and a partial row.
@@ -97,9 +120,14 @@ impl Table {
         while start < end {
             let (x, y) = (start % RT_TABLE_WIDTH, start / RT_TABLE_WIDTH);
             let width = (end - start).min(RT_TABLE_WIDTH - x);
-            let height = if width == RT_TABLE_WIDTH { ((end - start) / width).min(MAX_ROWS_A_WRITE) } else { 1 };
+            let height =
+                if width == RT_TABLE_WIDTH { ((end - start) / width).min(MAX_ROWS_A_WRITE) } else { 1 };
             let texels = &mirror[start as usize..][..(width * height) as usize];
-            Region { x, y, layer: 0, width, height }.upload(&self.0.gpu.link().queue, texture, bytemuck::cast_slice(texels));
+            Region { x, y, layer: 0, width, height }.upload(
+                &self.0.gpu.link().queue,
+                texture,
+                bytemuck::cast_slice(texels),
+            );
             start += width * height;
         }
     }

@@ -34,7 +34,11 @@ impl Timers {
         let stamp = 2 * self.labels.len();
         if stamp / STAMPS_A_SET == self.sets.len() {
             let (ty, count) = (wgpu::QueryType::Timestamp, STAMPS_A_SET as u32);
-            self.sets.push(gpu.device().create_query_set(&wgpu::QuerySetDescriptor { label: None, ty, count }));
+            self.sets.push(gpu.device().create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty,
+                count,
+            }));
         }
         self.labels.push(label.clone());
         Some((self.sets[stamp / STAMPS_A_SET].clone(), (stamp % STAMPS_A_SET) as u32))

@@ -69,7 +69,11 @@ pub(crate) fn kind(space: &[Token], rest: &[Token]) -> Result<Option<BindingKind
         "i32" => Texel::Sint,
         _ => Texel::Float { is_filtered: false },
     };
-    let storage = |dimension| BindingKind::StorageTexture { dimension, format: word(3).into(), access: access(word(5)) };
+    let storage = |dimension| BindingKind::StorageTexture {
+        dimension,
+        format: word(3).into(),
+        access: access(word(5)),
+    };
     Ok(Some(match word(1) {
         "sampler" => BindingKind::Sampler,
         "texture_2d" => BindingKind::Texture(Dimension::Plane, texel),

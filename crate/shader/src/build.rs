@@ -23,7 +23,8 @@ use crate::{
 /// A constant needs a concrete type, as in `1u`.
 pub fn embed(folders: &[&str], exports: &[(&str, &[&str])]) {
     let manifest = PathBuf::from(env::var("CARGO_MANIFEST_DIR").expect("run by Cargo"));
-    let root = manifest.ancestors().map(|dir| dir.join("wgsl")).find(|dir| dir.is_dir()).expect("a wgsl folder");
+    let root =
+        manifest.ancestors().map(|dir| dir.join("wgsl")).find(|dir| dir.is_dir()).expect("a wgsl folder");
     let mut files = Vec::new();
     collect(&root, &root, &mut files);
     files.sort();
@@ -40,7 +41,8 @@ pub fn embed(folders: &[&str], exports: &[(&str, &[&str])]) {
     for (file, names) in exports {
         println!("cargo::rerun-if-changed={}.wgsl", root.join(file).display());
         let linked = Program::new(&[library]).import(file).and_then(|program| program.link(names));
-        let reflection = linked.and_then(|it| Reflection::parse(&it.code)).unwrap_or_else(|e| panic!("{file}: {e}"));
+        let reflection =
+            linked.and_then(|it| Reflection::parse(&it.code)).unwrap_or_else(|e| panic!("{file}: {e}"));
         for name in *names {
             rust += &constant(&reflection, name).unwrap_or_else(|| structure(&reflection, name));
         }
@@ -53,7 +55,8 @@ fn collect(root: &Path, folder: &Path, files: &mut Vec<(&'static str, &'static s
         if path.is_dir() {
             collect(root, &path, files);
         } else if path.extension().is_some_and(|extension| extension == "wgsl") {
-            let name = path.strip_prefix(root).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
+            let name =
+                path.strip_prefix(root).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
             files.push((name.leak(), fs::read_to_string(&path).unwrap().leak()));
         }
     }
@@ -64,7 +67,8 @@ fn minify(text: &str) -> String {
     let is_operator = |c: char| "+-*/%&|^<>=!".contains(c);
     let (mut out, mut end, mut depth) = (String::new(), 0, 0);
     for token in tokens(text) {
-        let would_join = [is_word, is_operator].iter().any(|is| out.ends_with(is) && token.text.starts_with(is));
+        let would_join =
+            [is_word, is_operator].iter().any(|is| out.ends_with(is) && token.text.starts_with(is));
         if would_join && token.start > end {
             out.push(' ');
         }
@@ -90,7 +94,8 @@ fn constant(Reflection(module): &Reflection, name: &str) -> Option<String> {
 }
 
 fn structure(reflection: &Reflection, name: &str) -> String {
-    let Layout::Struct { members, size, .. } = reflection.layout(name).unwrap_or_else(|e| panic!("{e}")) else {
+    let Layout::Struct { members, size, .. } = reflection.layout(name).unwrap_or_else(|e| panic!("{e}"))
+    else {
         panic!("`{name}` is not a struct");
     };
     let mut fields = String::new();
@@ -120,7 +125,9 @@ fn rust_type(layout: &Layout) -> String {
         Layout::Array { element, count, stride } => {
             let element = match &**element {
                 // Three-component vectors are padded to four.
-                Layout::Array { element: scalar, .. } if element.size() < *stride => format!("[{}; 4]", rust_type(scalar)),
+                Layout::Array { element: scalar, .. } if element.size() < *stride => {
+                    format!("[{}; 4]", rust_type(scalar))
+                }
                 _ => rust_type(element),
             };
             format!("[{element}; {}]", count.expect("an exported struct has a fixed size"))

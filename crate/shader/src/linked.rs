@@ -41,6 +41,11 @@ impl Linked {
         declaration.source.error(declaration.name.start, message)
     }
 
+    pub(crate) fn without_directives(&self) -> &str {
+        let last = self.declarations.iter().rfind(|(_, it)| it.kind == Kind::Directive);
+        &self.code[last.map_or(0, |(start, it)| start + it.spans[0].len())..]
+    }
+
     pub(crate) fn push(&mut self, declaration: &Rc<Declaration>, is_filtered: bool) {
         if let Some(mut kind) = declaration.binding.clone() {
             if let BindingKind::Texture(_, texel @ Texel::Float { .. }) = &mut kind {

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, rc::Rc};
 use rayfront_error::{Error, Result, error};
 
 use crate::{
+    binding::{Binding, BindingKind},
     declaration::{Declaration, Kind, parse},
     linked::Linked,
     source::Source,
@@ -37,7 +38,12 @@ pub struct Function {
 
 impl Program {
     pub fn new(libraries: &[Library]) -> Self {
-        Self { libraries: libraries.to_vec(), files: Vec::new(), declarations: Vec::new(), names: BTreeMap::new() }
+        Self {
+            libraries: libraries.to_vec(),
+            files: Vec::new(),
+            declarations: Vec::new(),
+            names: BTreeMap::new(),
+        }
     }
 
     /// Adds a library file, such as `gpu/heap`, and all that it imports.
@@ -70,7 +76,19 @@ impl Program {
     /// One module with all of the user's code, used or not, for the browser to check.
     pub fn link_users(&self) -> Linked {
         let all = 0..self.declarations.len();
-        self.link_from(all.filter(|&at| self.is_live(at) && !self.declarations[at].source.is_library).collect())
+        self.link_from(
+            all.filter(|&at| self.is_live(at) && !self.declarations[at].source.is_library).collect(),
+        )
+    }
+
+    /// The user's buffer variables and `types`, with no function: all that reflection needs. naga then never
+    /// has to understand an extension that only browsers have.
+    pub fn link_types(&self, types: &[&str]) -> Result<String> {
+        let is_buffer = |it: &Binding| matches!(it.kind, BindingKind::Uniform | BindingKind::Storage(_));
+        let bindings = self.link_users().bindings;
+        let buffers = bindings.iter().filter(|it| it.is_users && is_buffer(it)).map(|it| it.name.as_str());
+        let linked = self.link(&buffers.chain(types.iter().copied()).collect::<Vec<_>>())?;
+        Ok(format!("enable f16;{}", linked.without_directives()))
     }
 
     pub fn declares(&self, name: &str) -> bool {
@@ -87,7 +105,9 @@ impl Program {
         let declaration = self.find(name).filter(|it| it.kind == Kind::Function)?;
         let mut function = Function { parameters: Vec::new(), result: String::new() };
         let (mut depth, mut in_type) = (0, false);
-        for token in tokens(declaration.text(declaration.spans.last()?)).iter().take_while(|it| it.text != "{") {
+        for token in
+            tokens(declaration.text(declaration.spans.last()?)).iter().take_while(|it| it.text != "{")
+        {
             let depth_before = depth;
             match token.text {
                 "-" if depth == 0 => {}
@@ -159,8 +179,10 @@ impl Program {
     fn declare(&mut self, new: &Declaration) -> Result<()> {
         let name = new.name();
         let has_our_prefix = ["rt", "Rt", "RT_"].iter().any(|prefix| name.starts_with(prefix));
-        let mut entry =
-            Name { declaration: self.declarations.len(), is_open_to_library: new.source.is_library || has_our_prefix };
+        let mut entry = Name {
+            declaration: self.declarations.len(),
+            is_open_to_library: new.source.is_library || has_our_prefix,
+        };
         if let Some(&known) = self.names.get(name) {
             let old = &*self.declarations[known.declaration];
             if new.is_weak {
@@ -186,7 +208,9 @@ impl Program {
             let declaration = &self.declarations[at];
             for mention in &declaration.mentions {
                 let name = self.names.get(declaration.text(&mention.name));
-                if let Some(name) = name.filter(|name| name.is_open_to_library || !declaration.source.is_library) {
+                if let Some(name) =
+                    name.filter(|name| name.is_open_to_library || !declaration.source.is_library)
+                {
                     is_filtered[name.declaration] |= !mention.is_unfiltered;
                     pending.push(name.declaration);
                 }

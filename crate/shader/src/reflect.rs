@@ -16,8 +16,16 @@ pub enum Scalar {
 pub enum Layout {
     Scalar(Scalar),
     /// `count` is `None` for an array sized at run time.
-    Array { element: Box<Layout>, count: Option<u32>, stride: u32 },
-    Struct { name: String, members: Vec<Member>, size: u32 },
+    Array {
+        element: Box<Layout>,
+        count: Option<u32>,
+        stride: u32,
+    },
+    Struct {
+        name: String,
+        members: Vec<Member>,
+        size: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +51,9 @@ pub struct Reflection(pub(crate) Module);
 
 impl Reflection {
     pub fn parse(code: &str) -> Result<Self> {
-        naga::front::wgsl::parse_str(code).map(Self).map_err(|cause| error!(InvalidShader, "{}", cause.message()))
+        naga::front::wgsl::parse_str(code)
+            .map(Self)
+            .map_err(|cause| error!(InvalidShader, "{}", cause.message()))
     }
 
     /// The layout of the global variable or struct of this name.
@@ -87,7 +97,11 @@ impl Reflection {
                     Ok(Member { layout: self.layout_of(member.ty, &name)?, name, offset: member.offset })
                 };
                 let name = self.0.types[ty].name.clone().unwrap_or_default();
-                Layout::Struct { name, members: members.iter().map(member).collect::<Result<_>>()?, size: *span }
+                Layout::Struct {
+                    name,
+                    members: members.iter().map(member).collect::<Result<_>>()?,
+                    size: *span,
+                }
             }
             _ => bail!(InvalidArgument, "`{name}` is not a buffer, so it cannot take a plain value"),
         })

@@ -58,7 +58,8 @@ fn numbers_bindings_and_reads_their_kinds() {
 
 #[test]
 fn maps_offsets_back_through_marks_comments_and_crlf() {
-    let text = "\u{feff}/* é /* nested */ fn */\r\n@compute @workgroup_size(1)\r\nfn main() {\r\n  /*é*/ oops;\r\n}";
+    let text =
+        "\u{feff}/* é /* nested */ fn */\r\n@compute @workgroup_size(1)\r\nfn main() {\r\n  /*é*/ oops;\r\n}";
     let linked = program(text).link(&["main"]).unwrap();
     assert_eq!(linked.error_at(linked.code.find("oops").unwrap(), "no").message, "mine.wgsl:4:9: no");
 }
@@ -73,14 +74,17 @@ fn names_the_place_of_a_structural_error() {
 
 #[test]
 fn reads_signatures() {
-    let function = program("fn f(a: vec3<u32>, b: array<vec2<f32>, 2>,) -> vec4<f32> {}").function("f").unwrap();
+    let function =
+        program("fn f(a: vec3<u32>, b: array<vec2<f32>, 2>,) -> vec4<f32> {}").function("f").unwrap();
     assert_eq!(function.parameters, ["vec3<u32>", "array<vec2<f32>,2>"]);
     assert_eq!(function.result, "vec4<f32>");
 }
 
 #[test]
 fn no_sequence_of_tokens_panics() {
-    let words = ["fn", "var", "struct", "@", "weak", "<", ">", "(", ")", "{", "}", ";", ":", "a", "é", "/*", "#", "\n"];
+    let words = [
+        "fn", "var", "struct", "@", "weak", "<", ">", "(", ")", "{", "}", ";", ":", "a", "é", "/*", "#", "\n",
+    ];
     let mut seed = 1u64;
     let mut parsed = 0;
     for length in (0..30_000).map(|round| round % 9) {

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use rayfront_error::{Result, error};
 use wgpu::TextureFormat;
 
-use crate::{Gpu, Image, Packer, PerDevice, Placement, Region, allocation::Allocation, image::texture_descriptor};
+use crate::{
+    Gpu, Image, Packer, PerDevice, Placement, Region, allocation::Allocation, image::texture_descriptor,
+};
 
 /// Larger layers pack better, and smaller ones waste less in the last layer.
 const USUAL_SIDE: u32 = 2048;
@@ -32,13 +34,24 @@ pub(super) struct Resident {
 
 impl Atlas {
     pub fn new(format: TextureFormat) -> Self {
-        Self { format, packer: Packer::new(1), layers: 1, residents: Vec::new(), texture: PerDevice::default() }
+        Self {
+            format,
+            packer: Packer::new(1),
+            layers: 1,
+            residents: Vec::new(),
+            texture: PerDevice::default(),
+        }
     }
 
     pub fn add(&mut self, image: &Image) {
         match self.residents.iter_mut().find(|resident| resident.image.is(image)) {
             Some(resident) => resident.users += 1,
-            None => self.residents.push(Resident { image: image.clone(), users: 1, placements: Vec::new(), copied: None }),
+            None => self.residents.push(Resident {
+                image: image.clone(),
+                users: 1,
+                placements: Vec::new(),
+                copied: None,
+            }),
         }
     }
 
@@ -71,7 +84,13 @@ impl Atlas {
             image.visit(|source| {
                 for (level, Placement { region, .. }) in (0..).zip(placements.iter()) {
                     let from = Region::default().within(source.for_command(), level);
-                    gpu.record(|it| it.copy_texture_to_texture(from, region.within(atlas.for_command(), 0), region.extent()));
+                    gpu.record(|it| {
+                        it.copy_texture_to_texture(
+                            from,
+                            region.within(atlas.for_command(), 0),
+                            region.extent(),
+                        )
+                    });
                 }
             })?;
             *copied = Some(image.version());
@@ -88,7 +107,8 @@ impl Atlas {
         self.texture.get(gpu, || {
             let side = self.packer.side();
             let size = wgpu::Extent3d { width: side, height: side, depth_or_array_layers: self.layers };
-            let mut descriptor = texture_descriptor("the heap's images", size, self.format, wgpu::TextureUsages::empty());
+            let mut descriptor =
+                texture_descriptor("the heap's images", size, self.format, wgpu::TextureUsages::empty());
             if self.format == TextureFormat::Rgba8Unorm {
                 descriptor.view_formats = &[TextureFormat::Rgba8UnormSrgb];
             }
@@ -118,7 +138,8 @@ impl Atlas {
     /// Starts again with layers that are large and many enough. An atlas that is growing gets room to spare.
     fn repack(&mut self, gpu: &Gpu) -> Result<()> {
         let limits = gpu.limits();
-        let (most_side, most_layers) = (limits.max_texture_dimension_2d.min(1 << 14), limits.max_texture_array_layers);
+        let (most_side, most_layers) =
+            (limits.max_texture_dimension_2d.min(1 << 14), limits.max_texture_array_layers);
         let sizes = || self.residents.iter().map(|resident| resident.image.desc());
         let area: u64 = sizes().map(|desc| u64::from(desc.width * desc.height)).sum();
         let longest = sizes().map(|desc| desc.width.max(desc.height)).max().unwrap_or(1);
@@ -134,7 +155,10 @@ impl Atlas {
                 return Ok(());
             }
             if side == most_side {
-                return Err(error!(LimitExceeded, "the heap's images need more than {most_layers} layers of {side}×{side}"));
+                return Err(error!(
+                    LimitExceeded,
+                    "the heap's images need more than {most_layers} layers of {side}×{side}"
+                ));
             }
             side = (2 * side).min(most_side);
         }

@@ -47,7 +47,13 @@ impl Heap {
         Ok(self.images.borrow_mut().slots.insert(slot))
     }
 
-    pub fn replace_image(&self, slot: u32, image: &Image, sampling: Sampling, as_srgb: Option<bool>) -> Result<()> {
+    pub fn replace_image(
+        &self,
+        slot: u32,
+        image: &Image,
+        sampling: Sampling,
+        as_srgb: Option<bool>,
+    ) -> Result<()> {
         self.images.borrow_mut().slots.get(slot, "image")?;
         let new = self.new_slot(image, sampling, as_srgb)?;
         let images = &mut *self.images.borrow_mut();
@@ -74,7 +80,10 @@ impl Heap {
                 RT_HEAP_SRGB * u32::from(as_srgb.unwrap_or(desc.format == TextureFormat::Rgba8UnormSrgb))
             }
             (TextureFormat::Rgba32Float, 1) => RT_HEAP_FLOAT,
-            _ => bail!(Unsupported, "the heap holds one-layer textures of rgba8unorm, rgba8unorm-srgb or rgba32float"),
+            _ => bail!(
+                Unsupported,
+                "the heap holds one-layer textures of rgba8unorm, rgba8unorm-srgb or rgba32float"
+            ),
         };
         flags |= sampling.wrap[0] as u32 | (sampling.wrap[1] as u32) << RT_HEAP_WRAP_V_SHIFT;
         flags |= RT_HEAP_NEAREST * u32::from(sampling.nearest);

@@ -112,7 +112,8 @@ impl<T> Default for Slots<T> {
 
 impl<T> Slots<T> {
     fn insert(&mut self, value: T) -> u32 {
-        let slot = self.first_free + self.entries[self.first_free..].iter().take_while(|it| it.is_some()).count();
+        let slot =
+            self.first_free + self.entries[self.first_free..].iter().take_while(|it| it.is_some()).count();
         if slot == self.entries.len() {
             self.entries.push(None);
         }

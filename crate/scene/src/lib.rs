@@ -7,6 +7,7 @@ pub mod light;
 pub mod limits;
 pub mod material;
 pub mod mesh;
+pub mod sky;
 pub mod wire;
 
 pub use animation::{Animation, Channel, Interpolation, Keyframes, Property};
@@ -15,3 +16,4 @@ pub use graph::{Bounds, Camera, Graph, Node, Skin};
 pub use light::{EmissiveTriangle, Light, LightKind, PlacedLight};
 pub use material::{AlphaMode, Lobes, Material, TextureUse};
 pub use mesh::{Attribute, MeshData, Primitive};
+pub use sky::Sky;

@@ -26,6 +26,9 @@ const lazyModules = join(root, 'crate/modules');
 /** Parsing and BVH builds are unusably slow without optimisation. */
 const ALWAYS_OPTIMISED = ['loader'];
 
+/** naga traps on some malformed shaders, after which its module starts afresh. */
+const RESETTABLE = ['shader'];
+
 const crateOf = (module) => (module === 'main' ? 'rayfront' : `rayfront-module-${module}`);
 
 function compile(modules, flags) {
@@ -52,6 +55,7 @@ function bind(module, profile) {
     module,
   ];
   if (profile === 'release') flags.push('--remove-name-section', '--remove-producers-section');
+  if (RESETTABLE.includes(module)) flags.push('--experimental-reset-state-function');
   run('wasm-bindgen', [input, ...flags]);
   if (profile === 'release') run('wasm-opt', [wasm, '-Os', '-o', wasm]);
   writeFileSync(stampFile, stamp);

@@ -1,0 +1,58 @@
+// The `rayfront/shader` entry. It needs no GPU, and works in Node.
+import { messageOf, RayfrontError } from './error.js';
+import { lazyModule } from './modules.js';
+import type { Reflection, ShaderOptions, ShaderSource, TranslateOptions } from './shader-types.js';
+
+export { RayfrontError } from './error.js';
+export { configure } from './modules.js';
+export type * from './shader-types.js';
+
+const loadShaderTools = lazyModule(
+  'shader',
+  () => import('./wasm/shader.js'),
+  () => new URL('./wasm/shader_bg.wasm', import.meta.url),
+);
+
+function bytesOf(source: ShaderSource): Uint8Array {
+  if (typeof source === 'string') return new TextEncoder().encode(source);
+  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
+  if (source instanceof ArrayBuffer) return new Uint8Array(source);
+  throw new RayfrontError('invalid-argument', 'a shader must be a string or bytes');
+}
+
+async function call(name: 'translate' | 'reflect', source: ShaderSource, options: ShaderOptions) {
+  const [bytes, json] = [bytesOf(source), JSON.stringify(options)];
+  const wasm = await loadShaderTools();
+  try {
+    return wasm[name](bytes, json);
+  } catch (cause) {
+    if (cause instanceof RayfrontError) throw cause;
+    // naga trapped, or ran out of stack, and left its memory in an unknown state.
+    wasm.__wbg_reset_state();
+    const message = `the shader is malformed, or too deeply nested to read (${messageOf(cause)})`;
+    throw new RayfrontError('invalid-shader', message, { cause });
+  }
+}
+
+/** Translates a shader to the words of a SPIR-V module. */
+export function translate(
+  source: ShaderSource,
+  options: TranslateOptions & { to: 'spirv' },
+): Promise<Uint32Array>;
+/** Translates a shader to source text. What cannot be translated rejects with a {@link ShaderError}. */
+export function translate(
+  source: ShaderSource,
+  options?: TranslateOptions & { to?: 'wgsl' | 'glsl' | 'hlsl' | 'msl' },
+): Promise<string>;
+export function translate(source: ShaderSource, options?: TranslateOptions): Promise<string | Uint32Array>;
+export function translate(
+  source: ShaderSource,
+  options: TranslateOptions = {},
+): Promise<string | Uint32Array> {
+  return call('translate', source, options);
+}
+
+/** Validates a shader, and describes its entry points, resources and struct layouts. */
+export async function reflect(source: ShaderSource, options: ShaderOptions = {}): Promise<Reflection> {
+  return JSON.parse((await call('reflect', source, options)) as string);
+}

@@ -1,0 +1,14 @@
+//! The glTF path tracer. It is a user of the public ray pipeline like any other.
+
+mod camera;
+mod environment;
+mod lights;
+mod stored;
+
+mod wgsl {
+    include!(concat!(env!("OUT_DIR"), "/wgsl.rs"));
+}
+
+pub use camera::{Camera, Projection};
+pub use environment::Environment;
+pub use wgsl::WGSL;

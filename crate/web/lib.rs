@@ -1,1 +1,23 @@
 //! The browser bindings of the main module.
+//!
+//! Each `Raw` type wraps a shared handle and takes only `&self`, so JavaScript may call any method from any
+//! callback. The TypeScript classes in `www/lib` own these and are what users see.
+
+#![cfg(target_arch = "wasm32")]
+
+mod bindings;
+mod buffer;
+mod color;
+mod compute;
+mod gpu;
+mod heap;
+mod options;
+mod picture;
+mod shader;
+mod task;
+mod texture;
+
+#[wasm_bindgen::prelude::wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}

@@ -2,3 +2,21 @@ export { RayfrontError, type ErrorCode } from './error.js';
 export { configure, type Configuration } from './modules.js';
 export { createDom, type Dom, type DomChild, type DomElement, type DomProperties } from './dom.js';
 export { createRouter, type Route, type RouteHandler, type Router, type RouteVisit } from './router.js';
+export type { ArrayType, ByteRange, GpuBuffer } from './buffer.js';
+export type { Bytes } from './bytes.js';
+export type { ComputePass, ComputePassOptions, DispatchOptions } from './compute-pass.js';
+export { createGpu, type Gpu, type GpuEvents, type GpuInfo, type GpuOptions, type Timing } from './gpu.js';
+export type { Heap } from './heap.js';
+export type { Picture, PictureType } from './picture.js';
+export type { Progress, TaskOptions } from './task.js';
+export type {
+  LoadTextureOptions,
+  Sampling,
+  Texture,
+  TextureFormat,
+  TextureOptions,
+  TextureRegion,
+  TextureSource,
+  Wrap,
+} from './texture.js';
+export type { Bindings, PlainValue, ShaderOptions } from './user-shader.js';

@@ -137,6 +137,14 @@ impl Buffer {
         Ok(())
     }
 
+    /// Sets all of it to zero, and keeps it so after a lost device.
+    pub fn zero(&self) -> Result<()> {
+        if let Some(mirror) = &self.0.mirror {
+            mirror.take();
+        }
+        self.clear(0, self.size())
+    }
+
     /// Sets a range to zero on the GPU.
     pub fn clear(&self, offset: u64, size: u64) -> Result<()> {
         self.check_range(offset, size)?;

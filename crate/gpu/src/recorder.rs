@@ -86,6 +86,15 @@ impl Gpu {
         self.0.ledger.end_batch();
     }
 
+    /// Submits `work` by itself. One invalid command voids its whole submission, so a user's commands must not
+    /// share one with ours.
+    pub fn isolated<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.flush();
+        let result = work();
+        self.flush();
+        result
+    }
+
     /// Forgets all that was recorded for a device that is gone.
     pub(crate) fn discard_recording(&self) {
         let was_timing = self.0.recorder.take().timers.is_on;

@@ -1,0 +1,84 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { inPage } from '../harness/index.js';
+
+test('heap images of mixed sizes sample as textures of their own do', async () => {
+  const worst = await inPage(async () => {
+    const { evaluate } = await import('/tests/browser/device-helper.js');
+    const gpu = await harness.gpu();
+    const cases = [
+      [3, 5, 'rgba8unorm', { wrap: 'repeat' }],
+      [1, 1, 'rgba8unorm-srgb', {}],
+      [16, 4, 'rgba8unorm-srgb', { wrapU: 'mirror', wrapV: 'clamp' }],
+      [7, 7, 'rgba8unorm', { filter: 'nearest', wrapV: 'mirror' }],
+      [2100, 3, 'rgba8unorm', { wrapU: 'clamp' }],
+    ];
+    const worst = [];
+    for (const [width, height, format, sampling] of cases) {
+      const data = Uint8Array.from({ length: 4 * width * height }, (_, at) => 128 + 127 * Math.sin(at * at));
+      const own = gpu.createTexture({ width, height, format, data, mips: true });
+      const slot = gpu.heap.addImage(own, sampling);
+      const level = sampling.filter ? '0' : 'f32(i % 3) * 0.75';
+      const body = `let uv = fract(f32(i) * vec2f(0.7548777, 0.5698403) + 0.01) * 5 - 2;
+        return abs(rtHeapSampleLevel(${slot}, uv, ${level}) - textureSampleLevel(own, sampling, uv, ${level}))
+          + abs(vec2f(rtHeapSize(${slot})) - vec2f(textureDimensions(own))).xyxy;`;
+      const errors = await evaluate(
+        gpu,
+        '#import gpu/heap\nvar own: texture_2d<f32>; var sampling: sampler;',
+        body,
+        300,
+        { own, sampling },
+      );
+      worst.push(Math.max(...errors.flat()));
+    }
+    cases.forEach((_, slot) => gpu.heap.freeImage(slot));
+    return worst;
+  });
+  // The software sampler keeps 16 bits of a coordinate, which is a thirtieth of a texel in the widest image.
+  worst.forEach((error, at) => assert.ok(error < (at === 4 ? 0.05 : 0.01), `${worst}`));
+});
+
+test('slots are indexed at run time, follow writes, and are freed and reused', async () => {
+  const { before, after, slots, failure } = await inPage(async () => {
+    const { evaluate } = await import('/tests/browser/device-helper.js');
+    const gpu = await rayfront.createGpu({ limits: 'default' });
+    const { heap } = gpu;
+    const body =
+      'return vec4f(f32(rtHeapLength(i)), rtHeapF32(i, 40000), rtHeapF32(i, 0), rtHeapSample(i, vec2f(0.5)).r);';
+    const run = () => evaluate(gpu, '#import gpu/heap', body, 3);
+    const hdr = gpu.createTexture({
+      width: 2,
+      height: 1,
+      data: new Float32Array([1000, 0, 0, 0, 3000, 0, 0, 0]),
+    });
+    const white = gpu.createTexture({ width: 1, height: 1, data: new Uint8Array(4).fill(255) });
+    const slots = [
+      heap.addBuffer(new Float32Array([1, 2, 3])),
+      heap.addBuffer(new Float32Array(40001).fill(4)),
+    ];
+    slots.push(heap.addImage(hdr), heap.addImage(white));
+    white.destroy();
+    const before = await run();
+    heap.freeBuffer(0);
+    const failure = await harness.failure(() => heap.freeBuffer(0));
+    slots.push(heap.addBuffer(new Float32Array([9])));
+    heap.setBuffer(1, new Float32Array([5, 6]));
+    hdr.write(new Float32Array(4), { x: 1 });
+    heap.freeImage(1);
+    const after = await run();
+    gpu.destroy();
+    return { before, after, slots, failure };
+  });
+  assert.deepEqual(slots, [0, 1, 0, 1, 0]);
+  assert.deepEqual(before, [
+    [3, 0, 1, 2000],
+    [40001, 4, 4, 1],
+    [0, 0, 0, 0],
+  ]);
+  assert.deepEqual(after, [
+    [1, 0, 9, 500],
+    [2, 0, 5, 0],
+    [0, 0, 0, 0],
+  ]);
+  assert.equal(failure.code, 'out-of-range');
+});

@@ -1,0 +1,18 @@
+import { RayfrontError } from './error.js';
+
+/** A typed array, a `DataView` or an `ArrayBuffer`. */
+export type Bytes = ArrayBufferView | ArrayBuffer;
+
+/** @internal */
+export function isBytes(value: unknown): value is Bytes {
+  return ArrayBuffer.isView(value) || value instanceof ArrayBuffer;
+}
+
+/** A view, not a copy. `name` is what an error calls the value. @internal */
+export function bytesOf(value: Bytes, name: string): Uint8Array {
+  if (!isBytes(value))
+    throw new RayfrontError('invalid-argument', `${name} must be a typed array or an ArrayBuffer`);
+  return ArrayBuffer.isView(value)
+    ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
+    : new Uint8Array(value);
+}

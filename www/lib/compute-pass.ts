@@ -1,0 +1,55 @@
+import { GpuBuffer } from './buffer.js';
+import type { Gpu } from './gpu.js';
+import { rawOf, Resource } from './resource.js';
+import { type Bindings, type ShaderOptions, UserShader } from './user-shader.js';
+import type { RawComputePass } from './wasm/main.js';
+
+export interface ComputePassOptions extends ShaderOptions {
+  /** Needed only when the code has several `@compute` functions. */
+  entryPoint?: string;
+  /** Its name in timers and errors. Default: the entry point. */
+  label?: string;
+}
+
+export interface DispatchOptions {
+  /** How many workgroups, along one to three axes. */
+  workgroups?: number | readonly number[];
+  /** In place of `workgroups`: a buffer with the three counts as `u32`, which a shader may have written. */
+  indirect?: GpuBuffer | { buffer: GpuBuffer; byteOffset?: number };
+  bindings?: Bindings;
+}
+
+/** A user's compute shader. */
+export class ComputePass extends Resource<RawComputePass> {
+  /** @internal */
+  readonly shader: UserShader;
+
+  private constructor(raw: RawComputePass, shader: UserShader) {
+    super(raw, 'compute pass');
+    this.shader = shader;
+  }
+
+  /** @internal */
+  static async create(gpu: Gpu, options: ComputePassOptions): Promise<ComputePass> {
+    const shader = new gpu.wasm.RawShader(options);
+    return UserShader.compile(gpu, shader, options, async (user) => {
+      return new ComputePass(await gpu.wasm.RawComputePass.create(gpu.raw, shader, options), user);
+    });
+  }
+
+  /** Submits the work and returns at once. Later calls and reads see its results. */
+  dispatch(options: DispatchOptions): void {
+    const { raw } = this;
+    this.shader.bind(options, (bindings) => {
+      const indirect = options?.indirect;
+      if (indirect === undefined) return raw.dispatch(bindings, options);
+      const range = indirect instanceof GpuBuffer ? { buffer: indirect } : indirect;
+      raw.dispatchIndirect(bindings, rawOf(range?.buffer, GpuBuffer, '`indirect` must be a buffer'), range);
+    });
+  }
+
+  override destroy(): void {
+    if (!this.destroyed) this.shader.destroy();
+    super.destroy();
+  }
+}

@@ -1,0 +1,59 @@
+import { RayfrontError } from './error.js';
+import type { Main } from './gpu.js';
+
+/** What a picture is made from. It needs `data`, `frame` or both. @internal */
+export interface PictureParts {
+  width: number;
+  height: number;
+  data?: Float32Array;
+  /** How it looks on a screen, as a frame holds it: sRGB-encoded, then premultiplied. */
+  frame?: Uint8Array;
+  outputs?: Record<string, Float32Array>;
+}
+
+export type PictureType = 'image/png' | 'image/jpeg' | 'image/webp';
+
+/** What a `render()` returns. It is plain memory, with nothing to destroy. */
+export class Picture {
+  readonly width: number;
+  readonly height: number;
+  /** Further images of the same size by name, such as normals: four floats a pixel. */
+  readonly outputs: Readonly<Record<string, Float32Array>>;
+  readonly #wasm: Main;
+  readonly #parts: PictureParts;
+
+  /** @internal */
+  constructor(wasm: Main, parts: PictureParts) {
+    ({ width: this.width, height: this.height, outputs: this.outputs = {} } = parts);
+    this.#wasm = wasm;
+    this.#parts = parts;
+  }
+
+  /** Linear RGBA, premultiplied, top row first. */
+  get data(): Float32Array {
+    return (this.#parts.data ??= this.#wasm.linearFromFrame(this.#parts.frame!));
+  }
+
+  /** 8-bit sRGB, tone mapped where the source has a tone map. */
+  toImageData(): ImageData {
+    const { frame } = this.#parts;
+    const bytes = frame ? this.#wasm.bytesFromFrame(frame) : this.#wasm.bytesFromLinear(this.data);
+    return new ImageData(bytes as ImageDataArray, this.width, this.height);
+  }
+
+  /** An image file. `quality` is from 0 to 1, for JPEG and WebP. */
+  async toBlob(type: PictureType = 'image/png', quality?: number): Promise<Blob> {
+    const canvas = new OffscreenCanvas(this.width, this.height);
+    canvas.getContext('2d')?.putImageData(this.toImageData(), 0, 0);
+    const blob = await canvas.convertToBlob({ type, quality }).catch((cause: unknown) => {
+      throw new RayfrontError(
+        'limit-exceeded',
+        `this browser cannot encode ${this.width}×${this.height} pixels`,
+        { cause },
+      );
+    });
+    // A canvas answers a type that it does not know with a PNG.
+    if (blob.type !== type) throw new RayfrontError('unsupported', `this browser cannot encode ${type}`);
+    return blob;
+  }
+}

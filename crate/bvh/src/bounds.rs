@@ -4,10 +4,6 @@ use glam::Vec3;
 /// slab distances stay finite below it.
 pub const MAX_COORDINATE: f32 = 1e18;
 
-/// 2^-21: the share of its largest coordinate by which a box grows, which covers the rounding of the
-/// box and triangle tests. `rtPadBox` in wgsl/bvh/box.wgsl does the same.
-const PADDING: f32 = 1.0 / 2_097_152.0;
-
 /// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -41,13 +37,5 @@ impl Bounds {
     pub fn half_area(self) -> f32 {
         let size = (self.max - self.min).max(Vec3::ZERO);
         size.x * (size.y + size.z) + size.y * size.z
-    }
-
-    pub fn padded(self) -> Self {
-        if self.is_empty() {
-            return self;
-        }
-        let margin = self.min.abs().max(self.max.abs()).max_element() * PADDING;
-        Self { min: self.min - margin, max: self.max + margin }
     }
 }

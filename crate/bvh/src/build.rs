@@ -7,8 +7,10 @@ use crate::flatten::flatten;
 use crate::sah::{self, Item};
 use crate::{Bounds, MAX_PRIMITIVES, Tree};
 
-/// The share of nodes that reinsertion tries to move.
-const REINSERTION_RATIO: f32 = 0.02;
+/// Reinsertion tries to move this share of the nodes, from the top down. Its gain is in the top levels, so
+/// a large tree stops at a fixed number.
+const REINSERTED_SHARE: f32 = 0.1;
+const MOST_REINSERTED: f32 = 65536.0;
 
 /// One geometry of a mesh.
 #[derive(Clone, Copy)]
@@ -59,7 +61,8 @@ pub fn build_boxes(boxes: &[Bounds]) -> Result<Tree> {
     let items = live
         .map(|(primitive, bounds)| Item { aabb: Aabb::new(bounds.min.into(), bounds.max.into()), primitive });
     let mut bvh = sah::build(items.collect());
-    ReinsertionOptimizer::default().run(&mut bvh, REINSERTION_RATIO, None);
+    let share = REINSERTED_SHARE.min(MOST_REINSERTED / bvh.nodes.len() as f32);
+    ReinsertionOptimizer::default().run(&mut bvh, share, None);
     Ok(flatten(&bvh, boxes))
 }
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use bytemuck::Zeroable;
 use obvhs::bvh2::Bvh2;
 
-use crate::{Bounds, Child, Link, MAX_DEPTH, MAX_LEAF_SIZE, Node, Tree};
+use crate::{Bounds, Link, MAX_DEPTH, MAX_LEAF_SIZE, Node, Tree};
 
 /// What visiting a node costs, in primitive tests.
-const NODE_COST: f32 = 1.2;
+const NODE_COST: f32 = 0.8;
 
 pub fn flatten(bvh: &Bvh2, boxes: &[Bounds]) -> Tree {
     let (mut order, starts) = leaf_order(bvh);
@@ -23,11 +23,13 @@ pub fn flatten(bvh: &Bvh2, boxes: &[Bounds]) -> Tree {
         _ if live == all => Source::Node(0),
         _ => Source::LiveThenDead,
     };
-    let root = match all {
-        0 => Child::new(Bounds::EMPTY, Link::leaf(0, 1), 0),
-        _ => writer.write(source, 0..all, 0).0,
-    };
-    Tree { root, nodes: writer.nodes, order }
+    if all > 1 {
+        writer.write(source, 0..all, 0);
+    } else {
+        let only = boxes.first().copied().unwrap_or(Bounds::EMPTY);
+        writer.nodes.push(Node::new([Link::leaf(0, 1); 2], [only, Bounds::EMPTY]));
+    }
+    Tree { nodes: writer.nodes, order }
 }
 
 /// The primitives from left to right, and for each node the place of its first one.
@@ -65,12 +67,12 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Writes the subtree over a run, and returns it with its surface-area cost.
-    fn write(&mut self, source: Source, run: Range<u32>, depth: u32) -> (Child, f32) {
+    /// Writes the subtree over a run, and returns it with its box and its surface-area cost.
+    fn write(&mut self, source: Source, run: Range<u32>, depth: u32) -> (Link, Bounds, f32) {
         let size = run.end - run.start;
         if size == 1 {
-            let bounds = self.boxes[self.order[run.start as usize] as usize].padded();
-            return (Child::new(bounds, Link::leaf(run.start, 1), 1), bounds.half_area());
+            let bounds = self.boxes[self.order[run.start as usize] as usize];
+            return (Link::leaf(run.start, 1), bounds, bounds.half_area());
         }
         let balanced_depth = size.next_power_of_two().ilog2();
         let (middle, sources) = match source {
@@ -84,17 +86,17 @@ impl Writer<'_> {
 
         let index = self.nodes.len();
         self.nodes.push(Node::zeroed());
-        let (left, left_cost) = self.write(sources[0], run.start..middle, depth + 1);
-        let (right, right_cost) = self.write(sources[1], middle..run.end, depth + 1);
-        self.nodes[index] = [left, right];
+        let (left, left_bounds, left_cost) = self.write(sources[0], run.start..middle, depth + 1);
+        let (right, right_bounds, right_cost) = self.write(sources[1], middle..run.end, depth + 1);
+        self.nodes[index] = Node::new([left, right], [left_bounds, right_bounds]);
 
-        let bounds = left.bounds().union(right.bounds());
+        let bounds = left_bounds.union(right_bounds);
         let node_cost = bounds.half_area() * NODE_COST + left_cost + right_cost;
         let leaf_cost = bounds.half_area() * size as f32;
-        if size <= MAX_LEAF_SIZE && leaf_cost <= node_cost {
+        if depth > 0 && size <= MAX_LEAF_SIZE && leaf_cost <= node_cost {
             self.nodes.truncate(index);
-            return (Child::new(bounds, Link::leaf(run.start, size), size), leaf_cost);
+            return (Link::leaf(run.start, size), bounds, leaf_cost);
         }
-        (Child::new(bounds, Link::node(index as u32), size), node_cost)
+        (Link::node(index as u32), bounds, node_cost)
     }
 }

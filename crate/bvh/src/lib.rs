@@ -15,6 +15,6 @@ mod validate;
 pub use bounds::{Bounds, MAX_COORDINATE};
 #[cfg(feature = "build")]
 pub use build::{Triangles, build_boxes, build_triangles, triangle_bounds};
-pub use tree::{Child, Link, MAX_DEPTH, MAX_LEAF_SIZE, MAX_PRIMITIVES, Node, Tree};
+pub use tree::{Link, MAX_DEPTH, MAX_LEAF_SIZE, MAX_PRIMITIVES, Node, Tree};
 #[cfg(feature = "build")]
 pub use validate::validate;

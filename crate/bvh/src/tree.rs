@@ -1,8 +1,8 @@
-use bytemuck::{Pod, Zeroable, cast_slice, pod_collect_to_vec, pod_read_unaligned};
+use bytemuck::{Pod, Zeroable, cast_slice, pod_collect_to_vec};
 use glam::Vec3;
-use rayfront_error::{Result, ensure};
+use rayfront_error::{Result, bail};
 
-use crate::Bounds;
+use crate::{Bounds, MAX_COORDINATE};
 
 /// The most inner nodes on a path through a mesh's tree. The traversal stack is sized by it.
 pub const MAX_DEPTH: u32 = 34;
@@ -21,7 +21,7 @@ impl Link {
         Self(index)
     }
 
-    pub fn leaf(first: u32, count: u32) -> Self {
+    pub const fn leaf(first: u32, count: u32) -> Self {
         Self(count << Self::COUNT_SHIFT | first)
     }
 
@@ -36,54 +36,80 @@ impl Link {
     }
 }
 
+/// An inner node holds the boxes of both its children, so one fetch decides where to go next. It is
+/// `RtNode` in wgsl/bvh/node.wgsl, which says why it has this form.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-pub struct Child {
-    pub min: Vec3,
-    pub link: Link,
-    pub max: Vec3,
-    /// How many primitives lie below. They are consecutive, so a refit needs no pass per level.
-    pub size: u32,
+pub struct Node {
+    pub left_centre: Vec3,
+    pub left: Link,
+    pub right_centre: Vec3,
+    pub right: Link,
+    /// Half extents, as the upper halves of two floats: the left child's above the right child's.
+    pub extents: [u32; 3],
+    pub padding: u32,
 }
 
-impl Child {
-    /// The slab test cannot tell an inverted box from its mirror image, so an empty box is stored as
-    /// a point out of reach.
-    pub fn new(bounds: Bounds, link: Link, size: u32) -> Self {
-        let max = if bounds.is_empty() { Bounds::EMPTY.min } else { bounds.max };
-        Self { min: bounds.min, link, max, size }
+impl Node {
+    pub fn new(links: [Link; 2], bounds: [Bounds; 2]) -> Self {
+        let [(left_centre, left_extent), (right_centre, right_extent)] = bounds.map(centre_and_extent);
+        let round_up = |extent: f32| (extent.to_bits() + 0xffff) >> 16;
+        let extents = [0, 1, 2].map(|axis| round_up(left_extent[axis]) << 16 | round_up(right_extent[axis]));
+        Self { left_centre, left: links[0], right_centre, right: links[1], extents, padding: 0 }
     }
 
-    pub fn bounds(&self) -> Bounds {
-        if self.min == Bounds::EMPTY.min { Bounds::EMPTY } else { Bounds { min: self.min, max: self.max } }
+    /// The boxes that traversal tests.
+    pub fn bounds(&self) -> [Bounds; 2] {
+        [(self.left_centre, 0), (self.right_centre, 16)].map(|(centre, shift)| {
+            let extent = Vec3::from(self.extents.map(|pair| f32::from_bits(pair << shift)));
+            Bounds { min: centre - extent, max: centre + extent }
+        })
+    }
+
+    /// The same node in a tree that starts at these places of the GPU's arrays.
+    pub fn moved(mut self, first_node: u32, first_primitive: u32) -> Self {
+        for link in [&mut self.left, &mut self.right] {
+            link.0 += if link.count() == 0 { first_node } else { first_primitive };
+        }
+        self
     }
 }
 
-/// An inner node holds the boxes of both its children, so one fetch decides where to go next.
-pub type Node = [Child; 2];
+/// As `rtCentreAndExtent` in wgsl/bvh/node.wgsl.
+fn centre_and_extent(bounds: Bounds) -> (Vec3, Vec3) {
+    if bounds.is_empty() {
+        return (Vec3::ZERO, Vec3::splat(-MAX_COORDINATE));
+    }
+    let (centre, extent) = ((bounds.max + bounds.min) * 0.5, (bounds.max - bounds.min) * 0.5);
+    (centre, extent + (centre.abs() + 8.0 * extent.max_element()) * (2.0 * f32::EPSILON))
+}
 
 /// A hierarchy over the primitives of one mesh, numbered through all its geometries in turn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tree {
-    pub root: Child,
+    /// The root comes first, and is there even for fewer than two primitives.
     pub nodes: Vec<Node>,
-    /// The primitive at each place of the leaves, left to right.
+    /// The primitive at each place of the leaves, left to right. Every subtree covers consecutive places,
+    /// so a refit needs no pass for each level.
     pub order: Vec<u32>,
 }
 
 impl Tree {
     /// The form in which a tree leaves a worker.
     pub fn to_bytes(&self) -> Vec<u8> {
-        [cast_slice(&[self.root]), cast_slice(&self.order), cast_slice::<_, u8>(&self.nodes)].concat()
+        let count = (self.order.len() as u32).to_le_bytes();
+        [&count, cast_slice::<_, u8>(&self.order), cast_slice(&self.nodes)].concat()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(bytes.len() >= size_of::<Child>(), InvalidArgument, "the BVH is cut short");
-        let (root, rest) = bytes.split_at(size_of::<Child>());
-        let root: Child = pod_read_unaligned(root);
-        ensure!(rest.len() / 4 >= root.size as usize, InvalidArgument, "the BVH is cut short");
-        let (order, nodes) = rest.split_at(root.size as usize * 4);
-        ensure!(nodes.len() % size_of::<Node>() == 0, InvalidArgument, "the BVH is cut short");
-        Ok(Self { root, nodes: pod_collect_to_vec(nodes), order: pod_collect_to_vec(order) })
+        let parts = bytes.split_first_chunk().and_then(|(count, rest)| {
+            rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(4)?)
+        });
+        match parts.filter(|(_, nodes)| !nodes.is_empty() && nodes.len() % size_of::<Node>() == 0) {
+            Some((order, nodes)) => {
+                Ok(Self { nodes: pod_collect_to_vec(nodes), order: pod_collect_to_vec(order) })
+            }
+            None => bail!(InvalidArgument, "the BVH is cut short"),
+        }
     }
 }

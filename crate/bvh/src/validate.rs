@@ -1,6 +1,6 @@
 use rayfront_error::{Result, ensure};
 
-use crate::{Bounds, Child, MAX_DEPTH, MAX_LEAF_SIZE, Tree};
+use crate::{Bounds, Link, MAX_DEPTH, MAX_LEAF_SIZE, Tree};
 
 /// Checks all that traversal and refit rely on, given the box of each primitive.
 pub fn validate(tree: &Tree, boxes: &[Bounds]) -> Result<()> {
@@ -11,41 +11,42 @@ pub fn validate(tree: &Tree, boxes: &[Bounds]) -> Result<()> {
         InvalidArgument,
         "a primitive is missing or repeated"
     );
-    ensure!(
-        tree.root.size as usize == boxes.len(),
-        InvalidArgument,
-        "the root does not cover every primitive"
-    );
-    if boxes.is_empty() {
-        return Ok(());
-    }
-    check(tree, boxes, &tree.root, 0, 0)
+    let mut walk = Walk { tree, boxes, next: 0 };
+    walk.check(Link::node(0), 0)?;
+    ensure!(walk.next == boxes.len(), InvalidArgument, "the leaves do not cover every primitive");
+    Ok(())
 }
 
-fn check(tree: &Tree, boxes: &[Bounds], child: &Child, first: u32, depth: u32) -> Result<()> {
-    let (index, count) = (child.link.index(), child.link.count());
-    if count > 0 {
-        let consecutive = index == first && count == child.size && count <= MAX_LEAF_SIZE;
-        ensure!(consecutive, InvalidArgument, "the leaf at {first} is out of place");
-        for &primitive in &tree.order[first as usize..][..count as usize] {
-            let inside = child.bounds().contains(boxes[primitive as usize].padded());
-            ensure!(inside, InvalidArgument, "primitive {primitive} leaves its box");
+struct Walk<'a> {
+    tree: &'a Tree,
+    boxes: &'a [Bounds],
+    /// Where the next leaf has to start.
+    next: usize,
+}
+
+impl Walk<'_> {
+    /// Returns the box of the primitives below.
+    fn check(&mut self, link: Link, depth: u32) -> Result<Bounds> {
+        let (Self { tree, boxes, .. }, index, count) = (*self, link.index() as usize, link.count() as usize);
+        if count > 0 {
+            // The root of a tiny tree has a child with nothing in it.
+            if boxes.len() < 2 && self.next == boxes.len() {
+                return Ok(Bounds::EMPTY);
+            }
+            let in_place =
+                index == self.next && count <= MAX_LEAF_SIZE as usize && index + count <= boxes.len();
+            ensure!(in_place, InvalidArgument, "the leaf at {index} is out of place");
+            self.next += count;
+            return Ok(tree.order[index..self.next]
+                .iter()
+                .fold(Bounds::EMPTY, |all, &at| all.union(boxes[at as usize])));
         }
-        return Ok(());
+        ensure!(depth < MAX_DEPTH, InvalidArgument, "node {index} lies too deep");
+        ensure!(index < tree.nodes.len(), InvalidArgument, "node {index} does not exist");
+        let node = &tree.nodes[index];
+        let below = [self.check(node.left, depth + 1)?, self.check(node.right, depth + 1)?];
+        let inside = node.bounds().into_iter().zip(below).all(|(stored, below)| stored.contains(below));
+        ensure!(inside, InvalidArgument, "a primitive leaves a box of node {index}");
+        Ok(below[0].union(below[1]))
     }
-    ensure!(depth < MAX_DEPTH, InvalidArgument, "node {index} lies too deep");
-    ensure!((index as usize) < tree.nodes.len(), InvalidArgument, "node {index} does not exist");
-    let [left, right] = &tree.nodes[index as usize];
-    ensure!(
-        left.size.checked_add(right.size) == Some(child.size),
-        InvalidArgument,
-        "node {index} is miscounted"
-    );
-    ensure!(
-        child.bounds().contains(left.bounds().union(right.bounds())),
-        InvalidArgument,
-        "node {index} leaves its box"
-    );
-    check(tree, boxes, left, first, depth + 1)?;
-    check(tree, boxes, right, first + left.size, depth + 1)
 }

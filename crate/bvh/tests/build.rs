@@ -53,7 +53,7 @@ fn triangles_that_are_not_finite_keep_a_place_but_no_room() {
     positions[9][0] = f32::INFINITY;
     let tree = built(&triangle_bounds(&[Triangles { positions: &positions, indices: None }]).unwrap());
     assert_eq!(tree.order[7..], [1, 3]);
-    assert!(cube(Vec3::ZERO, 1.001).contains(tree.root.bounds()));
+    assert!(cube(Vec3::ZERO, 1.001).contains(tree.nodes[0].bounds()[0]));
 }
 
 #[test]
@@ -70,6 +70,6 @@ fn an_index_past_the_vertices_is_named() {
 fn the_validator_sees_a_shrunken_box() {
     let boxes = scattered(100);
     let mut tree = built(&boxes);
-    tree.nodes[3][0].max.x -= 0.005;
+    tree.nodes[3].left_centre.x -= 0.05;
     assert!(validate(&tree, &boxes).is_err());
 }

@@ -49,6 +49,10 @@ impl Buffer {
         &self.0.gpu
     }
 
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn size(&self) -> u64 {
         self.0.size.get()
     }

@@ -1,0 +1,35 @@
+fn main() {
+    rayfront_shader::build::embed(
+        &["bvh"],
+        &[
+            ("bvh/ray", &["RtRay", "RT_RAY_CULL_BACK", "RT_RAY_CULL_FRONT"]),
+            (
+                "bvh/node",
+                &["RtNode", "RtBox", "RT_LINK_LEAF", "RT_LINK_INSTANCE", "RT_TLAS_DEPTH", "RT_MESH_DEPTH"],
+            ),
+            ("bvh/record", &["RT_RECORDS_IN_ROW"]),
+            (
+                "bvh/instance",
+                &["RtInstance", "RT_INSTANCE_NO_CULL", "RT_INSTANCE_FLIP_FACING", "RT_INSTANCE_BOXES"],
+            ),
+            ("bvh/instance", &["RT_INSTANCE_OPAQUE", "RT_INSTANCE_NON_OPAQUE"]),
+            (
+                "bvh/mesh",
+                &[
+                    "RT_POSITION",
+                    "RT_NORMAL",
+                    "RT_TANGENT",
+                    "RT_UV0",
+                    "RT_UV1",
+                    "RT_COLOR",
+                    "RT_GEOMETRY_TEXELS",
+                ],
+            ),
+            ("bvh/traverse", &["RtTlas"]),
+            ("bvh/kernel/sort", &["RtTree", "RtLevel", "RT_BUILD_GROUP", "RT_FAN_IN", "RT_MERGE_WAYS"]),
+            ("bvh/kernel/primitives", &["RtGather", "RtCopy"]),
+            ("bvh/kernel/instances", &["RtInstanceSource"]),
+            ("bvh/kernel/batch", &["RtBatch", "RtQueryHit"]),
+        ],
+    );
+}

@@ -1,0 +1,265 @@
+use std::{
+    cell::{Cell, RefCell, RefMut},
+    rc::Rc,
+};
+
+use rayfront_bvh::{Link, Node, Tree};
+use rayfront_error::{Result, ensure, error};
+use rayfront_gpu::{Bindings, Buffer, Gpu};
+
+use super::{
+    builder::{Job, Scratch, nodes_for},
+    geometry::{Attribute, Geometry, Place, Shape, Stored},
+    store::{Entry, NODE_SIZE, Pool, Span, Store},
+    values::{Values, texels_for},
+};
+use crate::wgsl::{RT_MESH_DEPTH, RtCopy, RtGather, RtTree};
+
+const GATHER: Entry = ("bvh/kernel/primitives", "rtGatherPrimitives");
+const STORE_ORDER: Entry = ("bvh/kernel/primitives", "rtStoreOrder");
+const COPY_ATTRIBUTE: Entry = ("bvh/kernel/primitives", "rtCopyAttribute");
+
+/// One tree (a BLAS) over one or more geometries. Clones share it, and the last one frees it.
+#[derive(Clone)]
+pub struct Mesh(Rc<Inner>);
+
+struct Inner {
+    store: Rc<Store>,
+    shape: Shape,
+    /// Unique among the meshes of a `Gpu`.
+    id: u64,
+    version: Cell<u64>,
+    /// Gone once the mesh is destroyed.
+    state: RefCell<Option<State>>,
+}
+
+struct State {
+    stored: Stored,
+    nodes: Span,
+    records: Span,
+    /// The CPU's tree, for a new device. A build on the GPU replaces it.
+    built: Option<Vec<Node>>,
+    /// Whether positions have changed since that tree was built.
+    is_deformed: bool,
+    stale: Stale,
+    /// The device that holds the nodes and records.
+    epoch: u32,
+    scratch: Scratch,
+}
+
+/// Each includes the ones before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stale {
+    Nothing,
+    Records,
+    Boxes,
+    Tree,
+}
+
+impl Mesh {
+    /// Without a `tree` from `rayfront_bvh`, the GPU builds one: far sooner, but slower to trace.
+    pub fn new(gpu: &Gpu, shape: Shape, geometries: &[Geometry], tree: Option<&Tree>) -> Result<Self> {
+        let store = Store::of(gpu)?;
+        let counts = Stored::count(shape, geometries)?;
+        let primitives: u32 = counts.iter().sum();
+        let matches = tree.is_none_or(|tree| tree.order.len() == primitives as usize);
+        ensure!(matches, InvalidArgument, "the tree was built for another mesh");
+        let nodes =
+            store.allocate(Pool::Nodes, tree.map_or(nodes_for(primitives), |it| it.nodes.len() as u32))?;
+        let records = store.allocate(Pool::Records, primitives.max(1))?;
+        let mut stored = Stored::new(gpu.heap()?, shape, geometries, &counts)?;
+        stored.set_root(nodes.range.start)?;
+        if let Some(tree) = tree {
+            stored.heap.data().write(stored.order, &tree.order)?;
+        }
+        let place = |node: &Node| node.moved(nodes.range.start, records.range.start);
+        let built = tree.map(|tree| tree.nodes.iter().map(place).collect());
+        let scratch = Scratch::new(gpu)?;
+        let state = State {
+            stored,
+            nodes,
+            records,
+            built,
+            is_deformed: false,
+            stale: Stale::Nothing,
+            epoch: 0,
+            scratch,
+        };
+        let id = store.stamp();
+        Ok(Self(Rc::new(Inner { store, shape, id, version: id.into(), state: Some(state).into() })))
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.0.store.gpu
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.0.shape
+    }
+
+    pub fn primitive_count(&self) -> Result<u32> {
+        Ok(self.state()?.stored.primitives)
+    }
+
+    /// The number of components that an attribute was created with.
+    pub fn components(&self, geometry: u32, attribute: Attribute) -> Result<u32> {
+        Ok(self.state()?.stored.place(geometry, attribute)?.components)
+    }
+
+    /// The tree stays as it is.
+    pub fn set_opaque(&self, geometry: u32, is_opaque: bool) -> Result<()> {
+        let is_changed = self.state()?.stored.set_opaque(geometry, is_opaque)?;
+        if is_changed { self.touch(Stale::Records) } else { Ok(()) }
+    }
+
+    /// Replaces an attribute's values. New positions bring a refit.
+    pub fn write(&self, geometry: u32, attribute: Attribute, values: &Values) -> Result<()> {
+        let Place { address, components, vertices } = self.state()?.stored.place(geometry, attribute)?;
+        ensure!(
+            (values.count, values.components) == (vertices, components),
+            InvalidArgument,
+            "{} needs {vertices} values of {components} components, not {} of {}",
+            attribute.name(),
+            values.count,
+            values.components
+        );
+        self.state()?.stored.write_values(address, values)?;
+        self.wrote(attribute)
+    }
+
+    /// As [`Mesh::write`], from floats in a buffer; `offset` and `stride` are in bytes. A lost device brings
+    /// back the values that the CPU wrote last.
+    pub fn write_from(
+        &self,
+        geometry: u32,
+        attribute: Attribute,
+        from: &Buffer,
+        offset: u64,
+        stride: u64,
+    ) -> Result<()> {
+        let Place { address, components, vertices } = self.state()?.stored.place(geometry, attribute)?;
+        let (name, size, held) = (attribute.name(), 4 * u64::from(components), from.size());
+        let is_aligned = (offset | stride).is_multiple_of(4) && stride >= size;
+        ensure!(
+            is_aligned,
+            InvalidArgument,
+            "{name} needs an offset and a stride in whole floats, {size} bytes or more apart"
+        );
+        let Some(last) = vertices.checked_sub(1) else { return Ok(()) };
+        let end = stride.saturating_mul(last.into()).saturating_add(offset).saturating_add(size);
+        ensure!(end <= held, OutOfRange, "{name} ends at byte {end} of a buffer of {held}");
+        let copy = RtCopy {
+            offset: (offset / 4) as u32,
+            stride: (stride / 4) as u32,
+            components,
+            vertices,
+            address,
+        };
+        let heap = self.gpu().heap()?;
+        let bindings =
+            Bindings::new().uniform("rtCopy", &copy).with("rtValues", from).with("rtTableOut", heap.data());
+        self.0.store.run(COPY_ATTRIBUTE, "mesh copy", &bindings, texels_for(vertices, components))?;
+        self.wrote(attribute)
+    }
+
+    /// Has the GPU build a new tree, which pays once refits have moved the primitives far.
+    pub fn rebuild(&self) -> Result<()> {
+        {
+            let state = &mut *self.state()?;
+            let count = nodes_for(state.stored.primitives);
+            if state.nodes.range.len() != count as usize {
+                state.nodes = self.0.store.allocate(Pool::Nodes, count)?;
+                state.stored.set_root(state.nodes.range.start)?;
+            }
+            state.built = None;
+        }
+        self.touch(Stale::Tree)
+    }
+
+    /// Frees the memory now. Any later use, also through a TLAS, is an error.
+    pub fn destroy(&self) {
+        self.0.state.take();
+        self.0.version.set(self.0.store.stamp());
+    }
+
+    fn state(&self) -> Result<RefMut<'_, State>> {
+        RefMut::filter_map(self.0.state.borrow_mut(), Option::as_mut)
+            .map_err(|_| error!(Destroyed, "the mesh was destroyed"))
+    }
+
+    fn wrote(&self, attribute: Attribute) -> Result<()> {
+        self.touch(if attribute == Attribute::POSITION { Stale::Boxes } else { Stale::Nothing })
+    }
+
+    fn touch(&self, stale: Stale) -> Result<()> {
+        let mut state = self.state()?;
+        state.stale = state.stale.max(stale);
+        state.is_deformed |= stale >= Stale::Boxes;
+        self.0.version.set(self.0.store.stamp());
+        Ok(())
+    }
+
+    pub(super) fn id(&self) -> u64 {
+        self.0.id
+    }
+
+    pub(super) fn version(&self) -> u64 {
+        self.0.version.get()
+    }
+
+    pub(super) fn address(&self) -> Result<u32> {
+        Ok(self.state()?.stored.range.start)
+    }
+
+    pub(super) fn has_non_opaque(&self) -> bool {
+        self.state().is_ok_and(|state| state.stored.has_non_opaque())
+    }
+
+    /// Brings the nodes and records up to date.
+    pub(super) fn update(&self) -> Result<()> {
+        let (store, state) = (&*self.0.store, &mut *self.state()?);
+        let is_new_device = state.epoch != store.gpu.epoch();
+        let stale = match (is_new_device, &state.built) {
+            (false, _) => state.stale,
+            (true, None) => Stale::Tree,
+            (true, Some(_)) if state.is_deformed => Stale::Boxes,
+            (true, Some(_)) => Stale::Records,
+        };
+        if stale == Stale::Nothing {
+            return Ok(());
+        }
+
+        let Stored { heap, range, primitives, order, .. } = &state.stored;
+        let tree = RtTree {
+            count: *primitives,
+            first_leaf: Link::leaf(state.records.range.start, 1).0,
+            is_sorted: (stale < Stale::Tree).into(),
+            max_depth: RT_MESH_DEPTH,
+            ..Default::default()
+        };
+        let mut job = Job::new(store, &state.scratch, &state.nodes.range, tree)?;
+        let (is_boxes, writes_boxes) =
+            ((self.0.shape == Shape::Boxes).into(), (stale > Stale::Records).into());
+        job.bindings
+            .set_uniform("rtGather", &RtGather { mesh: range.start, order: *order, is_boxes, writes_boxes });
+        job.bindings.set("rtTableOut", heap.data());
+        if let Some(nodes) = state.built.as_ref().filter(|_| is_new_device) {
+            store.nodes.write(u64::from(state.nodes.range.start) * NODE_SIZE, nodes)?;
+        }
+
+        if stale == Stale::Records {
+            job.run(GATHER, "mesh primitives", *primitives)?;
+        } else if stale == Stale::Boxes {
+            job.measure(GATHER, "mesh primitives")?;
+            job.refit_nodes()?;
+        } else {
+            job.measure(GATHER, "mesh primitives")?;
+            job.sort()?;
+            job.run(STORE_ORDER, "mesh order", primitives.div_ceil(4))?;
+            job.measure(GATHER, "mesh primitives")?;
+            job.build_nodes()?;
+        }
+        (state.stale, state.epoch) = (Stale::Nothing, store.gpu.epoch());
+        Ok(())
+    }
+}

@@ -1,0 +1,9 @@
+//! Ray tracing on compute shaders: acceleration structures, ray queries and the ray pipeline.
+
+pub mod accel;
+
+mod wgsl {
+    include!(concat!(env!("OUT_DIR"), "/wgsl.rs"));
+}
+
+pub use wgsl::WGSL;

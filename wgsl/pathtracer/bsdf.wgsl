@@ -64,11 +64,15 @@ fn rtSplit(surface: RtSurface, eta: f32, cosine: f32) -> RtSplit {
   var metal = rtSchlick(cosine, surface.baseColor);
   var entered = vec3f(1.0 - rtMax3(dielectric));
   if RT_USE_IRIDESCENCE && surface.iridescence > 0.0 {
-    let under = mix(f0 * surface.specular, surface.baseColor, surface.metallic);
-    let film = rtThinFilm(cosine, under, surface.iridescenceIor, surface.iridescenceThickness);
-    dielectric = mix(dielectric, film, surface.iridescence);
-    metal = mix(metal, film, surface.iridescence);
-    entered = mix(entered, 1.0 - film, surface.iridescence);
+    if surface.metallic < 1.0 {
+      let film = rtThinFilm(cosine, f0 * surface.specular, surface.iridescenceIor, surface.iridescenceThickness);
+      dielectric = mix(dielectric, film, surface.iridescence);
+      entered = mix(entered, 1.0 - film, surface.iridescence);
+    }
+    if surface.metallic > 0.0 {
+      let film = rtThinFilm(cosine, surface.baseColor, surface.iridescenceIor, surface.iridescenceThickness);
+      metal = mix(metal, film, surface.iridescence);
+    }
   }
   if rtRefracts(surface) && eta * eta + cosine * cosine < 1.0 {
     dielectric = vec3f(1.0);

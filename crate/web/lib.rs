@@ -9,13 +9,17 @@ mod bindings;
 mod buffer;
 mod color;
 mod compute;
+mod controls;
 mod gpu;
 mod heap;
+mod input;
+mod listeners;
 mod options;
 mod picture;
 mod shader;
 mod task;
 mod texture;
+pub mod window;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {

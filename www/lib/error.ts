@@ -39,3 +39,13 @@ export class RayfrontError extends Error {
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
+
+/** Runs something that the browser or its user may refuse. @internal */
+export async function permitted<T>(what: string, action: () => T | Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (cause) {
+    if (cause instanceof RayfrontError) throw cause;
+    throw new RayfrontError('not-allowed', `the browser refused ${what}: ${messageOf(cause)}`, { cause });
+  }
+}

@@ -13,6 +13,8 @@ import {
   type TextureSource,
 } from './texture.js';
 import type { RawGpu } from './wasm/main.js';
+import type { WindowOptions } from './window-types.js';
+import { GpuWindow } from './window.js';
 
 /** The exports of the main wasm module. @internal */
 export type Main = Awaited<ReturnType<typeof loadMain>>;
@@ -62,7 +64,7 @@ export interface GpuEvents {
 const PHONE_BUDGET = 256 * 2 ** 20;
 
 /** The root of everything that uses the GPU. It and its resources outlive a lost device. */
-export class Gpu extends Resource<RawGpu> {
+export class Gpu extends Resource<RawGpu, GpuEvents> {
   /** @internal */
   readonly wasm: Main;
   readonly heap: Heap = new Heap(this);
@@ -152,16 +154,21 @@ export class Gpu extends Resource<RawGpu> {
     this.raw.setTiming(false);
   }
 
-  /** Calls `listener` for each event of a type, until the returned function is called. */
-  on<Type extends keyof GpuEvents>(type: Type, listener: (event: GpuEvents[Type]) => void): () => void {
-    this.addEventListener(type, listener as EventListener);
-    return () => this.removeEventListener(type, listener as EventListener);
+  /** A window on a canvas. Without one, it makes a canvas that fills `parent` or the viewport. */
+  createWindow(canvas: HTMLCanvasElement | OffscreenCanvas, options?: WindowOptions): GpuWindow;
+  createWindow(options?: WindowOptions): GpuWindow;
+  createWindow(
+    canvas?: HTMLCanvasElement | OffscreenCanvas | WindowOptions,
+    options?: WindowOptions,
+  ): GpuWindow {
+    return GpuWindow.create(this, canvas, options);
   }
 
   /** @internal */
-  emit(type: keyof GpuEvents, detail: unknown): void {
-    const isUnhandled = this.dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
+  override emit(type: keyof GpuEvents | 'destroy', detail: unknown): boolean {
+    const isUnhandled = super.emit(type, detail);
     if (isUnhandled && type === 'error') console.error(detail);
+    return isUnhandled;
   }
 }
 

@@ -20,3 +20,9 @@ export type {
   Wrap,
 } from './texture.js';
 export type { Bindings, PlainValue, ShaderOptions } from './user-shader.js';
+export type { Clipboard } from './clipboard.js';
+export type * from './controls.js';
+export type * from './input-types.js';
+export type { Input } from './input.js';
+export type * from './window-types.js';
+export type { GpuWindow } from './window.js';

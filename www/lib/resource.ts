@@ -1,16 +1,23 @@
 import { RayfrontError } from './error.js';
 
-/** The wasm object behind a resource. It calls users' code only from async work, never inside a method. */
+/** The wasm object behind a resource. */
 export interface RawResource {
   /** Frees what other holders of the handle would otherwise keep alive. */
   destroy?(): void;
   free(): void;
 }
 
+/** The events of every resource. */
+export interface ResourceEvents {
+  destroy: CustomEvent<undefined>;
+}
+
 /** Something that holds GPU or wasm memory until its `destroy()`. */
-export abstract class Resource<Raw extends RawResource = RawResource> extends EventTarget {
+export abstract class Resource<Raw extends RawResource = RawResource, Events = unknown> extends EventTarget {
   #raw: Raw | undefined;
   readonly #kind: string;
+  /** Whether the wasm object's methods run users' code, which may destroy it while it is borrowed. @internal */
+  protected readonly callsBack: boolean = false;
 
   /** `kind` names it in errors, as in "the texture was destroyed". @internal */
   constructor(raw: Raw, kind: string) {
@@ -33,8 +40,25 @@ export abstract class Resource<Raw extends RawResource = RawResource> extends Ev
   destroy(): void {
     const raw = this.#raw;
     this.#raw = undefined;
-    raw?.destroy?.();
-    raw?.free();
+    if (!raw) return;
+    raw.destroy?.();
+    if (this.callsBack) queueMicrotask(() => raw.free());
+    else raw.free();
+    this.emit('destroy', undefined);
+  }
+
+  /** Calls `listener` for each event of a type, until the returned function is called. */
+  on<Type extends keyof (Events & ResourceEvents) & string>(
+    type: Type,
+    listener: (event: (Events & ResourceEvents)[Type]) => void,
+  ): () => void {
+    this.addEventListener(type, listener as EventListener);
+    return () => this.removeEventListener(type, listener as EventListener);
+  }
+
+  /** Returns false if a listener called `preventDefault()`. @internal */
+  emit(type: string, detail: unknown): boolean {
+    return this.dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
   }
 }
 

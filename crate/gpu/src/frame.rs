@@ -18,6 +18,7 @@ pub struct Frame {
     front: Cell<usize>,
     /// The colour that the frame so far has, until it is really cleared or drawn over.
     pending_clear: Cell<Option<[f32; 4]>>,
+    wants_another: Cell<bool>,
 }
 
 impl Frame {
@@ -25,7 +26,12 @@ impl Frame {
 
     pub fn new(gpu: &Gpu, width: u32, height: u32) -> Result<Self> {
         let image = || Image::new(gpu, ImageDesc::new("the frame", width, height, Self::FORMAT));
-        Ok(Self { images: [image()?, image()?], front: Cell::new(0), pending_clear: Cell::new(None) })
+        Ok(Self {
+            images: [image()?, image()?],
+            front: Cell::new(0),
+            pending_clear: Cell::new(None),
+            wants_another: Cell::new(false),
+        })
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -42,6 +48,16 @@ impl Frame {
     pub fn clear(&self, color: [f32; 4]) {
         self.front.set(0);
         self.pending_clear.set(Some(color));
+        self.wants_another.set(false);
+    }
+
+    /// For a drawable with more to show: a window that draws on demand will draw again.
+    pub fn request_another(&self) {
+        self.wants_another.set(true);
+    }
+
+    pub fn wants_another(&self) -> bool {
+        self.wants_another.get()
     }
 
     /// The frame so far.

@@ -1,5 +1,7 @@
 //! Gives every resource a name and a binding, because users bind resources by name.
 
+use std::collections::BTreeSet;
+
 use naga::{AddressSpace, GlobalVariable, Module, ResourceBinding};
 use rayfront_error::{Result, ensure};
 
@@ -15,21 +17,35 @@ pub fn name(variable: &GlobalVariable) -> &str {
 
 /// A GLSL block with no instance name goes by its block name, and stripped SPIR-V by its binding.
 pub fn name_all(module: &mut Module) {
-    for (_, variable) in module.global_variables.iter_mut() {
-        if !is_resource(variable) || !name(variable).is_empty() {
-            continue;
-        }
-        let mut block = module.types[variable.ty].clone();
-        variable.name = block.name.take().filter(|name| !name.is_empty());
-        if let Some(name) = &variable.name {
-            // Types and variables share one namespace in WGSL.
-            block.name = Some(format!("{name}Block{}", variable.ty.index()));
-            module.types.replace(variable.ty, block);
-        } else {
-            variable.name = Some(match variable.binding {
+    let mut names = BTreeSet::new();
+    for (_, variable) in module.global_variables.iter_mut().filter(|(_, variable)| is_resource(variable)) {
+        if name(variable).is_empty() {
+            let block = module.types[variable.ty].name.clone().filter(|name| !name.is_empty());
+            variable.name = Some(block.unwrap_or_else(|| match variable.binding {
                 Some(ResourceBinding { group, binding }) => format!("group{group}_binding{binding}"),
                 None => "pushConstants".into(),
-            });
+            }));
+        }
+        names.insert(name(variable).to_owned());
+    }
+    yield_names(module, &names);
+}
+
+/// naga's output uses each name once, and gives it to types and locals before it comes to resources.
+fn yield_names(module: &mut Module, names: &BTreeSet<String>) {
+    let is_wanted = |name: &Option<String>| name.as_ref().is_some_and(|name| names.contains(name));
+    let types = module.types.iter().filter(|(_, ty)| is_wanted(&ty.name));
+    for (handle, mut ty) in types.map(|(handle, ty)| (handle, ty.clone())).collect::<Vec<_>>() {
+        ty.name = ty.name.map(|name| format!("{name}Block"));
+        if module.types.get(&ty).is_none() {
+            module.types.replace(handle, ty);
+        }
+    }
+    for (_, function) in module.functions.iter_mut() {
+        let arguments = function.arguments.iter_mut().map(|argument| &mut argument.name);
+        let locals = function.local_variables.iter_mut().map(|(_, local)| &mut local.name);
+        for name in arguments.chain(locals).filter(|name| is_wanted(name)).flatten() {
+            name.push_str("Local");
         }
     }
 }

@@ -5,6 +5,7 @@
 
 #![cfg(target_arch = "wasm32")]
 
+mod accel;
 mod bindings;
 mod buffer;
 mod color;

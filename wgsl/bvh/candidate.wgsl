@@ -4,18 +4,22 @@
 #import bvh/intersect
 #import bvh/ray
 
-// Without it, everything is opaque.
-override RT_ANY_HIT = false;
-// Without it, meshes of boxes are skipped.
-override RT_PROCEDURAL = false;
+// A shader that defines a hook declares its switch again as true. Without this one, everything is opaque.
+@weak override RT_ANY_HIT = false;
+// Without this one, meshes of boxes are skipped.
+@weak override RT_PROCEDURAL = false;
 
-// Called for a hit that is not opaque, at most once for a ray and a primitive, in no fixed order.
+// How many surfaces in one box a ray can ignore before it moves on.
+const RT_MOST_SURFACES = 16u;
+
+// Called for a hit that is not opaque, at most once for a ray and a surface, in no fixed order.
 @weak fn rtOnCandidate(ray: RtRay, raw: RtRawHit) -> u32 {
   return RT_ACCEPT;
 }
 
 // Called for a box that the ray passes through; objectRay.tMax is the closest hit so far. Returns `raw` with
-// t and attributes set, or with a negative t. The default hits the box itself.
+// t and attributes set, or with a negative t. If that hit is ignored, it is called again with tMin moved up to
+// it, to find the next surface. The default hits the box itself.
 @weak fn rtOnProcedural(objectRay: RtRay, raw: RtRawHit) -> RtRawHit {
   let span = rtRecordSpan(rtSlabRay(objectRay.origin, objectRay.direction), raw.record & ~RT_HIT_FRONT);
   var hit = raw;
@@ -51,41 +55,55 @@ fn rtFlagsInside(rayFlags: u32, instanceFlags: u32) -> u32 {
   return flags;
 }
 
+// Each returns RT_NO_DISTANCE as t for a miss.
+fn rtTestTriangle(visit: RtVisit, record: u32) -> RtRawHit {
+  let triangle = rtIntersectTriangle(visit.sheared, record);
+  let isFront = triangle.isFront != ((visit.flags & RT_INSTANCE_FLIP_FACING) != 0);
+  let isCulled = (visit.flags & select(RT_RAY_CULL_BACK, RT_RAY_CULL_FRONT, isFront)) != 0;
+  let t = select(triangle.t, RT_NO_DISTANCE, isCulled);
+  return RtRawHit(vec4f(triangle.barycentrics, 0, 0), t, visit.instance, record | select(0, RT_HIT_FRONT, isFront));
+}
+
+fn rtTestBox(visit: RtVisit, record: u32, tMin: f32, tMax: f32) -> RtRawHit {
+  var hit = RtRawHit(vec4f(), RT_NO_DISTANCE, visit.instance, record | RT_HIT_FRONT);
+  let span = rtRecordSpan(visit.slab, record);
+  let isActive = (rtRecordTexel(record, 1).w & RT_RECORD_INACTIVE) == 0;
+  if isActive && max(span.x, tMin) <= min(span.y, tMax) * RT_SLAB_SLACK {
+    let reported = rtOnProcedural(RtRay(visit.origin, tMin, visit.direction, tMax), hit);
+    hit.attributes = reported.attributes;
+    hit.t = select(RT_NO_DISTANCE, reported.t, reported.t >= 0);
+  }
+  return hit;
+}
+
+fn rtIsOpaque(flags: u32, record: u32) -> bool {
+  return !RT_ANY_HIT || (flags & RT_RAY_OPAQUE) != 0
+    || ((flags & RT_RAY_NON_OPAQUE) == 0 && (rtRecordTexel(record, 1).w & RT_RECORD_OPAQUE) != 0);
+}
+
 // Replaces `closest` if the primitive is hit before it. Returns whether the search is over.
 fn rtTestPrimitive(ray: RtRay, visit: RtVisit, record: u32, closest: ptr<function, RtRawHit>) -> bool {
-  var hit = RtRawHit(vec4f(), RT_NO_DISTANCE, visit.instance, record | RT_HIT_FRONT);
-  if RT_PROCEDURAL && (visit.flags & RT_INSTANCE_BOXES) != 0 {
-    let span = rtRecordSpan(visit.slab, record);
-    let isActive = (rtRecordTexel(record, 1).w & RT_RECORD_INACTIVE) == 0;
-    if isActive && max(span.x, ray.tMin) <= min(span.y, closest.t) * RT_SLAB_SLACK {
-      let reported = rtOnProcedural(RtRay(visit.origin, ray.tMin, visit.direction, closest.t), hit);
-      hit.attributes = reported.attributes;
-      hit.t = select(RT_NO_DISTANCE, reported.t, reported.t >= 0);
+  let isBox = RT_PROCEDURAL && (visit.flags & RT_INSTANCE_BOXES) != 0;
+  var tMin = ray.tMin;
+  for (var surface = 0u; surface < select(1, RT_MOST_SURFACES, isBox); surface++) {
+    var hit: RtRawHit;
+    if isBox {
+      hit = rtTestBox(visit, record, tMin, closest.t);
+    } else {
+      hit = rtTestTriangle(visit, record);
     }
-  } else {
-    let triangle = rtIntersectTriangle(visit.sheared, record);
-    if triangle.t >= closest.t {
-      return false;
+    if !(hit.t > tMin && hit.t < closest.t) {
+      break;
     }
-    let isFront = triangle.isFront != ((visit.flags & RT_INSTANCE_FLIP_FACING) != 0);
-    if (visit.flags & select(RT_RAY_CULL_BACK, RT_RAY_CULL_FRONT, isFront)) != 0 {
-      return false;
-    }
-    hit = RtRawHit(vec4f(triangle.barycentrics, 0, 0), triangle.t, visit.instance, select(record, hit.record, isFront));
-  }
-  if !(hit.t > ray.tMin && hit.t < closest.t) {
-    return false;
-  }
-
-  var verdict = RT_ACCEPT;
-  if RT_ANY_HIT && (visit.flags & RT_RAY_OPAQUE) == 0 {
-    if (visit.flags & RT_RAY_NON_OPAQUE) != 0 || (rtRecordTexel(record, 1).w & RT_RECORD_OPAQUE) == 0 {
+    var verdict = RT_ACCEPT;
+    if !rtIsOpaque(visit.flags, record) {
       verdict = rtOnCandidate(ray, hit);
     }
+    if verdict != RT_IGNORE {
+      *closest = hit;
+      return verdict == RT_ACCEPT_AND_END || (visit.flags & RT_RAY_FIRST_HIT) != 0;
+    }
+    tMin = hit.t;
   }
-  if verdict == RT_IGNORE {
-    return false;
-  }
-  *closest = hit;
-  return verdict == RT_ACCEPT_AND_END || (visit.flags & RT_RAY_FIRST_HIT) != 0;
+  return false;
 }

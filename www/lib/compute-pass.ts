@@ -2,6 +2,7 @@ import { GpuBuffer } from './buffer.js';
 import { type Bytes, isBytes } from './bytes.js';
 import type { Gpu } from './gpu.js';
 import { rawOf, Resource } from './resource.js';
+import type { Tlas } from './tlas.js';
 import { type Bindings, type ShaderOptions, UserShader } from './user-shader.js';
 import type { RawComputePass } from './wasm/main.js';
 
@@ -26,6 +27,8 @@ export interface DispatchOptions {
   /** In place of `workgroups`: a buffer with the three counts as `u32`, which a shader may have written. */
   indirect?: GpuBuffer | { buffer: GpuBuffer; byteOffset?: number };
   bindings?: Bindings;
+  /** What a shader that imports `bvh/query` traces its rays against. */
+  tlas?: Tlas;
 }
 
 /** The same pass in WGSL. Only a page that brings GLSL or SPIR-V downloads the translator. */

@@ -4,6 +4,7 @@ import { ComputePass, type ComputePassOptions } from './compute-pass.js';
 import { RayfrontError } from './error.js';
 import { Heap } from './heap.js';
 import { loadMain } from './main-module.js';
+import { Mesh, type MeshOptions } from './mesh.js';
 import { Resource } from './resource.js';
 import {
   decodeImage,
@@ -12,6 +13,7 @@ import {
   type TextureOptions,
   type TextureSource,
 } from './texture.js';
+import { type Instances, Tlas } from './tlas.js';
 import type { RawGpu } from './wasm/main.js';
 import type { WindowOptions } from './window-types.js';
 import { GpuWindow } from './window.js';
@@ -129,6 +131,15 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
     });
     texture.raw.writeBitmap(bitmap, undefined);
     return texture;
+  }
+
+  createMesh(options: MeshOptions): Promise<Mesh> {
+    return Mesh.create(this, options);
+  }
+
+  /** Instances take their indices from their order. */
+  async createTlas(instances: Instances = []): Promise<Tlas> {
+    return Tlas.create(this, instances);
   }
 
   createComputePass(options: ComputePassOptions): Promise<ComputePass> {

@@ -26,3 +26,23 @@ export type * from './input-types.js';
 export type { Input } from './input.js';
 export type * from './window-types.js';
 export type { GpuWindow } from './window.js';
+export type { InstanceBatch, InstanceOptions } from './instances.js';
+export type {
+  AttributeName,
+  GeometryOptions,
+  Mesh,
+  MeshOptions,
+  MeshUpdate,
+  VertexData,
+  VertexFormat,
+  VertexLayout,
+} from './mesh.js';
+export type {
+  GpuQueryOptions,
+  Hits,
+  IntersectOptions,
+  OccludedOptions,
+  QueryOptions,
+  Rays,
+} from './ray-query.js';
+export type { Instances, Tlas, TransformRange } from './tlas.js';

@@ -1,3 +1,4 @@
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 /// A primitive with a coordinate past this, or one that is not a number, is never hit. Areas and
@@ -5,7 +6,8 @@ use glam::Vec3;
 pub const MAX_COORDINATE: f32 = 1e18;
 
 /// An axis-aligned box.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub struct Bounds {
     pub min: Vec3,
     pub max: Vec3,

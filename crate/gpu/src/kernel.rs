@@ -129,6 +129,9 @@ impl Kernel {
             resources.push(match bindings.get(&binding.name) {
                 Some(resource) => resolve(gpu, binding, resource)?,
                 None if binding.name.starts_with("rtHeap") => gpu.heap()?.resolve(binding)?,
+                None if matches!(&*binding.name, "rtNodes" | "rtInstances" | "rtRecords" | "rtTlas") => {
+                    bail!(MissingBinding, "{label} traces rays, and is given no `tlas`")
+                }
                 None => bail!(
                     MissingBinding,
                     "{label} uses `{}`, and nothing is bound to that name",

@@ -2,7 +2,8 @@
 
 use std::{ops::Range, rc::Rc};
 
-use rayfront_bvh::MAX_PRIMITIVES;
+use glam::Vec3;
+use rayfront_bvh::{Bounds, MAX_PRIMITIVES};
 use rayfront_error::{Result, bail, ensure, error};
 use rayfront_gpu::{Heap, Texel};
 
@@ -74,6 +75,7 @@ impl Geometry<'_> {
         let Some((_, positions)) = self.attributes.iter().find(|(it, _)| *it == Attribute::POSITION) else {
             bail!(InvalidArgument, "a geometry needs positions");
         };
+        ensure!(positions.components >= 3, InvalidArgument, "positions need three components");
         let vertices = positions.count;
         for (attribute, Values { count, .. }) in &self.attributes {
             let name = attribute.name();
@@ -180,6 +182,23 @@ impl Stored {
         self.fill(address, texels_for(values.count, values.components), &|at| {
             bytemuck::cast(values.texel(at))
         })
+    }
+
+    pub fn boxes(&self, shape: Shape, each_chunk: &mut dyn FnMut(&[Bounds])) {
+        self.heap.data().with_mirror(|texels| {
+            let bounds = |&[a, b, c, geometry]: &Texel| {
+                let address = self.header[(2 + geometry * RT_GEOMETRY_TEXELS + RT_POSITION) as usize][0];
+                let corner = |vertex: u32| {
+                    Vec3::from_slice(bytemuck::cast_slice(&texels[(address + vertex) as usize]))
+                };
+                let corners = [corner(a), corner(b), corner(c)];
+                let is_inverted = shape == Shape::Boxes && corners[0].cmpgt(corners[1]).any();
+                if is_inverted { Bounds::EMPTY } else { Bounds::of_points(&corners) }
+            };
+            for chunk in texels[self.header[0][1] as usize..self.order as usize].chunks(CHUNK as usize) {
+                each_chunk(&chunk.iter().map(bounds).collect::<Vec<_>>());
+            }
+        });
     }
 
     fn geometry(&self, geometry: u32) -> Result<usize> {

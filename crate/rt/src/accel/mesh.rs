@@ -3,7 +3,7 @@ use std::{
     rc::Rc,
 };
 
-use rayfront_bvh::{Link, Node, Tree};
+use rayfront_bvh::{Bounds, Link, Node, Tree};
 use rayfront_error::{Result, ensure, error};
 use rayfront_gpu::{Bindings, Buffer, Gpu};
 
@@ -61,32 +61,41 @@ impl Mesh {
     pub fn new(gpu: &Gpu, shape: Shape, geometries: &[Geometry], tree: Option<&Tree>) -> Result<Self> {
         let store = Store::of(gpu)?;
         let counts = Stored::count(shape, geometries)?;
-        let primitives: u32 = counts.iter().sum();
-        let matches = tree.is_none_or(|tree| tree.order.len() == primitives as usize);
-        ensure!(matches, InvalidArgument, "the tree was built for another mesh");
-        let nodes =
-            store.allocate(Pool::Nodes, tree.map_or(nodes_for(primitives), |it| it.nodes.len() as u32))?;
-        let records = store.allocate(Pool::Records, primitives.max(1))?;
-        let mut stored = Stored::new(gpu.heap()?, shape, geometries, &counts)?;
-        stored.set_root(nodes.range.start)?;
-        if let Some(tree) = tree {
-            stored.heap.data().write(stored.order, &tree.order)?;
-        }
-        let place = |node: &Node| node.moved(nodes.range.start, records.range.start);
-        let built = tree.map(|tree| tree.nodes.iter().map(place).collect());
-        let scratch = Scratch::new(gpu)?;
         let state = State {
-            stored,
-            nodes,
-            records,
-            built,
+            records: store.allocate(Pool::Records, counts.iter().sum::<u32>().max(1))?,
+            nodes: store.allocate(Pool::Nodes, 0)?,
+            stored: Stored::new(gpu.heap()?, shape, geometries, &counts)?,
+            built: None,
             is_deformed: false,
             stale: Stale::Nothing,
             epoch: 0,
-            scratch,
+            scratch: Scratch::new(gpu)?,
         };
         let id = store.stamp();
-        Ok(Self(Rc::new(Inner { store, shape, id, version: id.into(), state: Some(state).into() })))
+        let mesh = Self(Rc::new(Inner { store, shape, id, version: id.into(), state: Some(state).into() }));
+        tree.map_or(Ok(()), |tree| mesh.set_tree(tree))?;
+        Ok(mesh)
+    }
+
+    /// What `rayfront_bvh::build_boxes` needs to make a tree for [`Mesh::set_tree`]: the box of each
+    /// primitive, as the CPU wrote it last.
+    pub fn primitive_boxes(&self, each_chunk: &mut dyn FnMut(&[Bounds])) -> Result<()> {
+        self.state()?.stored.boxes(self.0.shape, each_chunk);
+        Ok(())
+    }
+
+    /// Takes a tree that the CPU built, for the present positions or for earlier ones.
+    pub fn set_tree(&self, tree: &Tree) -> Result<()> {
+        {
+            let state = &mut *self.state()?;
+            let matches = tree.order.len() == state.stored.primitives as usize;
+            ensure!(matches, InvalidArgument, "the tree was built for another mesh");
+            state.resize_nodes(&self.0.store, tree.nodes.len() as u32)?;
+            state.stored.heap.data().write(state.stored.order, &tree.order)?;
+            let place = |node: &Node| node.moved(state.nodes.range.start, state.records.range.start);
+            (state.built, state.epoch) = (Some(tree.nodes.iter().map(place).collect()), 0);
+        }
+        self.touch(Stale::Nothing)
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -138,6 +147,7 @@ impl Mesh {
         stride: u64,
     ) -> Result<()> {
         let Place { address, components, vertices } = self.state()?.stored.place(geometry, attribute)?;
+        self.gpu().check_owns(from.gpu(), "the buffer")?;
         let (name, size, held) = (attribute.name(), 4 * u64::from(components), from.size());
         let is_aligned = (offset | stride).is_multiple_of(4) && stride >= size;
         ensure!(
@@ -166,11 +176,7 @@ impl Mesh {
     pub fn rebuild(&self) -> Result<()> {
         {
             let state = &mut *self.state()?;
-            let count = nodes_for(state.stored.primitives);
-            if state.nodes.range.len() != count as usize {
-                state.nodes = self.0.store.allocate(Pool::Nodes, count)?;
-                state.stored.set_root(state.nodes.range.start)?;
-            }
+            state.resize_nodes(&self.0.store, nodes_for(state.stored.primitives))?;
             state.built = None;
         }
         self.touch(Stale::Tree)
@@ -217,7 +223,7 @@ impl Mesh {
 
     /// Brings the nodes and records up to date.
     pub(super) fn update(&self) -> Result<()> {
-        let (store, state) = (&*self.0.store, &mut *self.state()?);
+        let (store, state) = (&self.0.store, &mut *self.state()?);
         let is_new_device = state.epoch != store.gpu.epoch();
         let stale = match (is_new_device, &state.built) {
             (false, _) => state.stale,
@@ -229,6 +235,9 @@ impl Mesh {
             return Ok(());
         }
 
+        if stale == Stale::Tree {
+            state.resize_nodes(store, nodes_for(state.stored.primitives))?;
+        }
         let Stored { heap, range, primitives, order, .. } = &state.stored;
         let tree = RtTree {
             count: *primitives,
@@ -260,6 +269,16 @@ impl Mesh {
             job.build_nodes()?;
         }
         (state.stale, state.epoch) = (Stale::Nothing, store.gpu.epoch());
+        Ok(())
+    }
+}
+
+impl State {
+    fn resize_nodes(&mut self, store: &Rc<Store>, count: u32) -> Result<()> {
+        if self.nodes.range.len() != count as usize {
+            self.nodes = store.allocate(Pool::Nodes, count)?;
+            self.stored.set_root(self.nodes.range.start)?;
+        }
         Ok(())
     }
 }

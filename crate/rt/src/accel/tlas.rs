@@ -172,7 +172,8 @@ impl Tlas {
         buffer.copy_from(to, from, offset, u64::from(count) * TRANSFORM_SIZE)
     }
 
-    fn transforms(&self, first: u32, count: u32) -> Result<(Buffer, u64)> {
+    /// Fails unless this many transforms fit from `first` on.
+    pub fn check_transforms(&self, first: u32, count: u32) -> Result<()> {
         let end = self.end()?;
         let fits = first.saturating_add(count) <= end;
         ensure!(
@@ -180,6 +181,11 @@ impl Tlas {
             OutOfRange,
             "{count} transforms from instance {first} on do not fit in a TLAS of {end}"
         );
+        Ok(())
+    }
+
+    fn transforms(&self, first: u32, count: u32) -> Result<(Buffer, u64)> {
+        self.check_transforms(first, count)?;
         Ok((self.edit()?.transforms.clone(), u64::from(first) * TRANSFORM_SIZE))
     }
 

@@ -1,7 +1,6 @@
 //! Vertex data in any format. It becomes floats on its way to the heap, so shaders have one fast path.
 
 use half::f16;
-use rayfront_error::{Result, ensure};
 
 /// The type of one component, as in WebGPU's vertex formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,32 +105,15 @@ impl<'a> Values<'a> {
         Self { stride: 0, count, ..Self::floats(&[0.0; 4], components as usize) }
     }
 
-    /// Values `stride` bytes apart, or tightly packed, for as far as `bytes` goes. `name` is for errors.
-    pub fn new(
-        name: &str,
-        bytes: &'a [u8],
-        (scalar, components): (Scalar, u32),
-        stride: Option<usize>,
-    ) -> Result<Self> {
+    /// Values `stride` bytes apart, for as far as `bytes` goes.
+    pub fn new(bytes: &'a [u8], (scalar, components): (Scalar, u32), stride: usize) -> Self {
         let size = scalar.size() * components as usize;
-        let is_whole = stride.is_some() || bytes.len().is_multiple_of(size);
-        ensure!(
-            is_whole,
-            InvalidArgument,
-            "{name} does not hold a whole number of values of {components} components"
-        );
-        let stride = stride.unwrap_or(size);
-        ensure!(
-            stride >= size,
-            InvalidArgument,
-            "the stride of {name} is {stride} bytes, less than one value"
-        );
-        let count = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1) as u32;
-        Ok(Self { bytes, scalar, stride, components, count })
+        let count = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride.max(1) + 1) as u32;
+        Self { bytes, scalar, stride, components, count }
     }
 
     /// Missing components are as in (0, 0, 0, 1).
-    pub fn get(&self, vertex: u32) -> [f32; 4] {
+    fn get(&self, vertex: u32) -> [f32; 4] {
         let bytes = &self.bytes[vertex as usize * self.stride..];
         let mut value = [0.0, 0.0, 0.0, 1.0];
         if self.scalar == Scalar::Float32 {
@@ -142,10 +124,6 @@ impl<'a> Values<'a> {
             (0..self.components as usize).for_each(|at| value[at] = self.scalar.decode(bytes, at));
         }
         value
-    }
-
-    pub fn count(&self) -> u32 {
-        self.count
     }
 
     /// A texel of the layout in wgsl/bvh/mesh.wgsl.

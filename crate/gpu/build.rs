@@ -1,6 +1,6 @@
 fn main() {
     rayfront_shader::build::embed(
-        &["gpu"],
+        &["common", "gpu"],
         &[
             ("gpu/grid", &["RT_GRID_ROW"]),
             ("gpu/table", &["RT_TABLE_WIDTH"]),

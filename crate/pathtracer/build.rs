@@ -1,6 +1,6 @@
 fn main() {
     rayfront_shader::build::embed(
-        &["common", "scene", "pathtracer"],
+        &["scene", "pathtracer"],
         &[
             ("pathtracer/settings", &["RtCamera", "RtSky", "RtLights", "RtPathSettings"]),
             ("pathtracer/settings", &["RT_PERSPECTIVE", "RT_ORTHOGRAPHIC", "RT_PANORAMIC"]),

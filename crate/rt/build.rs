@@ -1,7 +1,17 @@
 fn main() {
     rayfront_shader::build::embed(
-        &["bvh"],
+        &["bvh", "rt"],
         &[
+            ("rt/wave", &["RtWave", "RT_WORKGROUP", "RT_STRIP"]),
+            ("rt/commit", &["RtCommit", "RtFilmStatus"]),
+            (
+                "rt/counters",
+                &["RT_COUNTER_BYTES", "RT_FAULT_RAYS", "RT_FAULT_SHADOWS", "RT_FAULT_RAY_OPTIONS"],
+            ),
+            (
+                "rt/counters",
+                &["RT_FAULT_MISS_INDEX", "RT_FAULT_HIT_GROUP", "RT_FAULT_OUTPUT", "RT_FAULT_SUM_INDEX"],
+            ),
             ("bvh/ray", &["RtRay", "RT_RAY_CULL_BACK", "RT_RAY_CULL_FRONT"]),
             (
                 "bvh/node",

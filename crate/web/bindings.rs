@@ -1,4 +1,8 @@
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::RefCell,
+    hash::{DefaultHasher, Hasher},
+    rc::Rc,
+};
 
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::{Bindings, Buffer, Resource};
@@ -15,6 +19,9 @@ pub type Binder = Rc<dyn Fn(&mut Bindings) -> Result<()>>;
 pub struct RawBindings {
     named: RefCell<Bindings>,
     binders: RefCell<Vec<Binder>>,
+    /// Of the plain values.
+    hasher: RefCell<DefaultHasher>,
+    versions: RefCell<Vec<Rc<dyn Fn() -> u64>>>,
 }
 
 #[wasm_bindgen]
@@ -28,12 +35,15 @@ impl RawBindings {
     pub fn buffer(&self, name: String, buffer: &RawBuffer, range: JsValue, least: u32) -> Result<()> {
         let (offset, size) = buffer.range(&Options::new(range)?)?;
         check_size(&name, size, least)?;
-        self.insert(name, Resource::Range(buffer.0.clone(), offset, size));
+        let buffer = buffer.0.clone();
+        self.insert(name, Resource::Range(buffer.clone(), offset, size));
+        self.add_version(move || buffer.writes());
         Ok(())
     }
 
     pub fn uniform(&self, name: String, bytes: &[u8], least: u32) -> Result<()> {
         check_size(&name, bytes.len() as u64, least)?;
+        self.hasher.borrow_mut().write(bytes);
         self.insert(name, Resource::Bytes(bytes.into()));
         Ok(())
     }
@@ -41,6 +51,7 @@ impl RawBindings {
     /// A buffer that lasts as long as the call.
     pub fn storage(&self, name: String, gpu: &RawGpu, bytes: &[u8], least: u32) -> Result<()> {
         check_size(&name, bytes.len() as u64, least)?;
+        self.hasher.borrow_mut().write(bytes);
         self.insert(name, Resource::Buffer(Buffer::mirrored(&gpu.0, "a bound array", bytes)?));
         Ok(())
     }
@@ -62,6 +73,18 @@ impl RawBindings {
 impl RawBindings {
     pub fn add_binder(&self, binder: impl Fn(&mut Bindings) -> Result<()> + 'static) {
         self.binders.borrow_mut().push(Rc::new(binder));
+    }
+
+    /// `version` changes with each edit of something that is bound.
+    pub fn add_version(&self, version: impl Fn() -> u64 + 'static) {
+        self.versions.borrow_mut().push(Rc::new(version));
+    }
+
+    /// Differs between two calls if a plain value does, or if JavaScript has edited a buffer or the TLAS.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = self.hasher.borrow().clone();
+        self.versions.borrow().iter().for_each(|version| hasher.write_u64(version()));
+        hasher.finish()
     }
 
     /// Call it again after a lost device.

@@ -5,6 +5,7 @@ import { RayfrontError } from './error.js';
 import { Heap } from './heap.js';
 import { loadMain } from './main-module.js';
 import { Mesh, type MeshOptions } from './mesh.js';
+import { RayPipeline, type RayPipelineOptions } from './ray-pipeline.js';
 import { Resource } from './resource.js';
 import {
   decodeImage,
@@ -144,6 +145,10 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
 
   createComputePass(options: ComputePassOptions): Promise<ComputePass> {
     return ComputePass.create(this, options);
+  }
+
+  createRayPipeline(options: RayPipelineOptions): Promise<RayPipeline> {
+    return RayPipeline.create(this, options);
   }
 
   /** Resolves when the GPU has done all that was asked of it so far. */

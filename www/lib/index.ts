@@ -46,3 +46,13 @@ export type {
   Rays,
 } from './ray-query.js';
 export type { Instances, Tlas, TransformRange } from './tlas.js';
+export type {
+  HitGroup,
+  LaunchOptions,
+  MaxEmits,
+  RayDispatchOptions,
+  RayDrawOptions,
+  RayPipeline,
+  RayPipelineOptions,
+  RayRenderOptions,
+} from './ray-pipeline.js';

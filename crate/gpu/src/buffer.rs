@@ -22,6 +22,7 @@ struct Inner {
     /// What the CPU wrote, up to its last written byte, to refill a new device.
     mirror: Option<RefCell<Vec<u8>>>,
     allocation: PerDevice<Allocation<wgpu::Buffer>>,
+    writes: Cell<u64>,
     is_destroyed: Cell<bool>,
 }
 
@@ -41,8 +42,8 @@ impl Buffer {
     }
 
     fn new(gpu: &Gpu, label: &'static str, mirror: Option<RefCell<Vec<u8>>>) -> Self {
-        let (size, allocation, is_destroyed) = Default::default();
-        Self(Rc::new(Inner { gpu: gpu.clone(), label, size, mirror, allocation, is_destroyed }))
+        let (size, allocation, writes, is_destroyed) = Default::default();
+        Self(Rc::new(Inner { gpu: gpu.clone(), label, size, mirror, allocation, writes, is_destroyed }))
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -55,6 +56,11 @@ impl Buffer {
 
     pub fn size(&self) -> u64 {
         self.0.size.get()
+    }
+
+    /// How many times the CPU has written to it.
+    pub fn writes(&self) -> u64 {
+        self.0.writes.get()
     }
 
     /// Keeps the contents that fit, and adds zeros. A buffer that shrinks to a quarter returns its memory.
@@ -117,6 +123,7 @@ impl Buffer {
             self.0.label
         );
         self.resize(end.max(self.size()))?;
+        self.0.writes.update(|writes| writes + 1);
         let gpu = &self.0.gpu;
         let allocation = match &self.0.mirror {
             Some(mirror) => {

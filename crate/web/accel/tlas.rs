@@ -84,8 +84,9 @@ impl RawTlas {
 
     #[wasm_bindgen(js_name = bindTo)]
     pub fn bind_to(&self, bindings: &RawBindings) {
-        let tlas = self.0.clone();
+        let (tlas, watched) = (self.0.clone(), self.0.clone());
         bindings.add_binder(move |bindings| tlas.bind(bindings));
+        bindings.add_version(move || watched.version());
     }
 
     pub fn destroy(&self) {

@@ -1,0 +1,148 @@
+//! How many launches fit in a wave, so that no ray is ever dropped.
+//!
+//! Stages that write to resources must run exactly once, so each launch gets room for the most rays that
+//! `maxEmits` allows. Other stages get the room that has been enough so far, and a wave that overflows is done
+//! again with more.
+
+use std::cell::Cell;
+
+use rayfront_error::{Result, bail};
+use rayfront_gpu::Gpu;
+
+use super::{PipelineDesc, Uses};
+use crate::wgsl::{RT_COUNTER_BYTES, RtFilmStatus};
+
+/// Holds a whole 1080p sample of a path with a 16-byte payload. Larger waves gain little.
+const DEFAULT_QUEUE_BYTES: u64 = 416 << 20;
+pub(super) const COUNTER_BYTES: u64 = RT_COUNTER_BYTES as u64;
+const CELL_BYTES: u64 = 16;
+/// `RtQueuedRay` without its payloads.
+const RAY_BYTES: u64 = 48;
+/// Keeps the threads of a dispatch, and the indices in a queue, well within 32 bits.
+const MAX_QUEUE_LENGTH: u64 = 1 << 24;
+
+/// The most that one call of a stage emits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MaxEmits {
+    /// Rays from raygen.
+    pub primary_rays: u32,
+    /// Rays from a closest-hit or miss stage.
+    pub rays: u32,
+    /// Shadow rays and shadow queries from any stage.
+    pub shadow_rays: u32,
+}
+
+impl MaxEmits {
+    /// A path that never branches, which needs no atomic additions.
+    pub const ONE: Self = Self::each(1);
+
+    pub const fn each(count: u32) -> Self {
+        Self { primary_rays: count, rays: count, shadow_rays: count }
+    }
+}
+
+pub(super) struct Room {
+    pub max_emits: MaxEmits,
+    uses: Uses,
+    /// Rays and shadow rays for each launch. `None` where the worst case is reserved.
+    learnt: Option<Cell<[u64; 2]>>,
+    ray_bytes: u64,
+    sum_bytes: u64,
+    budget: u64,
+    max_binding: u64,
+}
+
+/// The size of a wave and of its queues.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub launches: u32,
+    pub rays: u32,
+    pub shadows: u32,
+    /// Of `rtQueue`, `rtCells` and `rtTally`.
+    pub bytes: [u64; 3],
+}
+
+impl Room {
+    pub fn new(gpu: &Gpu, desc: &PipelineDesc, uses: Uses) -> Self {
+        let max_emits =
+            desc.max_emits.unwrap_or(MaxEmits::each(if uses.side_effects { 1 } else { u32::MAX }));
+        let is_reserved = uses.side_effects || never_branches(max_emits, uses);
+        let padded = |size: u32| u64::from(size).next_multiple_of(16);
+        let shadow_payload = if desc.shadow_payload_size > 4 { padded(desc.shadow_payload_size) } else { 0 };
+        let budget =
+            gpu.memory_budget().map_or(DEFAULT_QUEUE_BYTES, |budget| DEFAULT_QUEUE_BYTES.min(budget / 3));
+        Self {
+            max_emits,
+            uses,
+            learnt: (!is_reserved).then(|| Cell::new([1, uses.shadows.into()])),
+            ray_bytes: RAY_BYTES + shadow_payload + padded(desc.payload_size.max(4)),
+            sum_bytes: CELL_BYTES * (1 + u64::from(desc.extra_outputs)),
+            budget: desc.queue_bytes.unwrap_or(budget),
+            max_binding: gpu.max_binding_size() - COUNTER_BYTES,
+        }
+    }
+
+    /// Whether only one thread at a time works for a launch.
+    pub fn is_exclusive(&self) -> bool {
+        never_branches(self.max_emits, self.uses)
+    }
+
+    /// The first of the fewest equal waves that hold `launches`.
+    pub fn plan(&self, max_depth: u32, launches: u64) -> Result<Plan> {
+        let [rays, shadows] = self.learnt.as_ref().map_or_else(|| self.worst_case(max_depth), Cell::get);
+        let [rays, shadows] = [rays.max(1), shadows].map(|count| count.min(MAX_QUEUE_LENGTH + 1));
+        let cells = rays * (1 + u64::from(self.uses.procedurals))
+            + shadows * (3 + u64::from(self.uses.shadow_options));
+        let bytes = [2 * rays * self.ray_bytes, cells * CELL_BYTES, self.sum_bytes];
+        let by_binding = self.max_binding / bytes.into_iter().max().unwrap_or(1);
+        let most =
+            by_binding.min(self.budget / bytes.iter().sum::<u64>()).min(MAX_QUEUE_LENGTH / rays.max(shadows));
+        match (most, &self.learnt) {
+            (0, Some(_)) => bail!(TooManyRays, "the rays of a single launch do not fit in the queues"),
+            (0, None) => bail!(
+                TooManyRays,
+                "`maxEmits` and `maxDepth` allow a single launch more rays than the queues hold: lower either"
+            ),
+            _ => {}
+        }
+        let launches = launches.div_ceil(launches.div_ceil(most));
+        let [queue, cells, sums] = bytes.map(|each| each * launches);
+        let [rays, shadows] = [rays, shadows].map(|each| (each * launches) as u32);
+        Ok(Plan { launches: launches as u32, rays, shadows, bytes: [queue, cells, COUNTER_BYTES + sums] })
+    }
+
+    /// Makes more room after an overflow. The rays that were dropped would have had children, so what was counted
+    /// is only a lower bound.
+    pub fn learn(&self, status: &RtFilmStatus) {
+        let Some(learnt) = &self.learnt else { return };
+        let grow = |room: u64, peak: u32| {
+            let needed = u64::from(peak).div_ceil(status.launches.max(1).into());
+            if needed > room { needed.max(room + room / 2) } else { room }
+        };
+        let [rays, shadows] = learnt.get();
+        learnt.set([grow(rays, status.ray_peak), grow(shadows, status.shadow_peak)]);
+    }
+
+    /// The longest that the two queues can get for one launch.
+    fn worst_case(&self, max_depth: u32) -> [u64; 2] {
+        let (MaxEmits { primary_rays, rays, shadow_rays }, uses) = (self.max_emits, self.uses);
+        let most = |is_used: bool, count: u32| if is_used { u64::from(count).max(1) } else { 1 };
+        let branches = most(uses.further_rays, rays).saturating_pow(max_depth - 1);
+        let widest = branches.saturating_mul(most(uses.primary_rays, primary_rays));
+        let shadows = widest.saturating_mul(shadow_rays.into());
+        [
+            widest.saturating_add(if uses.queries { shadows } else { 0 }),
+            if uses.shadows { shadows } else { 0 },
+        ]
+    }
+}
+
+fn never_branches(most: MaxEmits, uses: Uses) -> bool {
+    let emits = [
+        (uses.primary_rays, most.primary_rays),
+        (uses.further_rays, most.rays),
+        (uses.shadows, most.shadow_rays),
+    ];
+    // A shadow query is shaded beside the ray of the same launch.
+    !uses.queries && emits.iter().all(|(is_used, most)| !is_used || *most <= 1)
+}

@@ -1,0 +1,48 @@
+import { placed, QUAD } from './accel-helper.js';
+
+/** Rays straight down from z = 5, one through the middle of each pixel of the square from -2 to 2. */
+export const CAMERA = `
+  fn down(id: vec3u) -> RtRay {
+    let at = (vec2f(id.xy) + 0.5) / vec2f(rtLaunchSize().xy) * 4 - 2;
+    return RtRay(vec3f(at.x, -at.y, 5), 0, vec3f(0, 0, -1), 1e30);
+  }`;
+
+/** Squares from -1 to 1, each moved by `at`. */
+export async function quads(gpu, ...instances) {
+  const mesh = await gpu.createMesh(QUAD);
+  return gpu.createTlas(
+    instances.map(({ at = [0, 0, 0], scale, ...rest }) => ({ mesh, transform: placed(at, scale), ...rest })),
+  );
+}
+
+/** Renders with a pipeline that is made for the one picture. */
+export async function renderOnce(gpu, pipelineOptions, renderOptions) {
+  const pipeline = await gpu.createRayPipeline({ ...pipelineOptions, code: CAMERA + pipelineOptions.code });
+  try {
+    return await pipeline.render(renderOptions);
+  } finally {
+    pipeline.destroy();
+  }
+}
+
+export const channel = (data, index) => [...data.filter((_, at) => at % 4 === index)];
+
+/** Case R1: how many pixels of a frame lack their own number, which a hit and a shadow ray each add half of. */
+export async function wrongPixels(gpu, width, height, options) {
+  const code = `
+    struct Payload { id: vec2u }
+    fn raygen(id: vec3u) { rtEmitPrimaryRay(down(id), Payload(id.xy)); }
+    fn closestHit(ray: RtRay, hit: RtHit, payload: Payload) {
+      rtAccumulate(vec3f(vec2f(payload.id), 1));
+      rtEmitShadowRay(RtRay(rtOffsetOrigin(hit, vec3f(0, 0, 1)), 0, vec3f(0, 0, 1), 9), vec3f(vec2f(rtLaunchId().xy), 1));
+    }`;
+  const tlas = await quads(gpu, { scale: 3 });
+  const { data } = await renderOnce(gpu, { code, ...options }, { tlas, width, height });
+  tlas.destroy();
+  let wrong = 0;
+  for (let at = 0; at < width * height; at++) {
+    const expected = [2 * (at % width), 2 * Math.floor(at / width), 2, 1];
+    if (expected.some((value, lane) => data[4 * at + lane] !== value)) wrong++;
+  }
+  return wrong;
+}

@@ -10,11 +10,12 @@ export function findChromium() {
   return names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 }
 
-export async function launchChromium() {
+/** `flags` replace those of the software adapter. */
+export async function launchChromium(flags) {
   const executablePath = findChromium();
   if (!executablePath) throw new Error('Chromium is not on the PATH. Install it, or set CHROMIUM.');
   // wasm-pack's tests take the same flags from this file.
   const capabilities = JSON.parse(readFileSync(new URL('../../webdriver.json', import.meta.url), 'utf8'));
   const { chromium } = await import('playwright-core');
-  return chromium.launch({ executablePath, args: capabilities['goog:chromeOptions'].args });
+  return chromium.launch({ executablePath, args: flags ?? capabilities['goog:chromeOptions'].args });
 }

@@ -1,0 +1,42 @@
+// Measures of linear RGBA images.
+
+/** The mean of (value − reference)² / (reference² + 0.01) over the colour channels. */
+export function relativeMse(image, reference) {
+  let sum = 0;
+  for (let at = 0; at < image.length; at++) {
+    if (at % 4 < 3) sum += (image[at] - reference[at]) ** 2 / (reference[at] ** 2 + 0.01);
+  }
+  return sum / (0.75 * image.length);
+}
+
+export function meanLuminance(image) {
+  let sum = 0;
+  for (let at = 0; at < image.length; at += 4)
+    sum += 0.2126 * image[at] + 0.7152 * image[at + 1] + 0.0722 * image[at + 2];
+  return sum / (image.length / 4);
+}
+
+/** Where a falling curve of `[samples, error]` reaches `error`, along straight lines in log-log space. */
+export function samplesToReach(curve, error) {
+  const after = curve.findIndex((point) => point[1] <= error);
+  const at = after < 0 ? curve.length - 1 : Math.max(after, 1);
+  const [[n0, e0], [n1, e1]] = [curve[at - 1], curve[at]];
+  return n0 * (n1 / n0) ** (Math.log(error / e0) / Math.log(e1 / e0));
+}
+
+/** A JPEG of rows of images, all through one curve and at one exposure in each row. */
+export async function contactSheet(rows, [width, height], cellWidth = 640) {
+  const cellHeight = Math.round((cellWidth * height) / width);
+  const sheet = new OffscreenCanvas(cellWidth * rows[0].length, cellHeight * rows.length);
+  for (const [y, row] of rows.entries()) {
+    const exposure = 0.35 / meanLuminance(row[0]);
+    const shown = (value, at) => (at % 4 === 3 ? 255 : 255 * (1 - Math.exp(-exposure * value)) ** (1 / 2.2));
+    for (const [x, image] of row.entries()) {
+      const bytes = new Uint8ClampedArray(image.length).map((_, at) => shown(image[at], at));
+      const size = { resizeWidth: cellWidth, resizeHeight: cellHeight, resizeQuality: 'high' };
+      const bitmap = await createImageBitmap(new ImageData(bytes, width), size);
+      sheet.getContext('2d').drawImage(bitmap, x * cellWidth, y * cellHeight);
+    }
+  }
+  return sheet.convertToBlob({ type: 'image/jpeg', quality: 0.9 });
+}

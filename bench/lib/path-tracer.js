@@ -1,0 +1,41 @@
+// Our path tracer, behind the interface of peers/three-gpu-pathtracer.js.
+import { createGpu } from 'rayfront';
+import { passTimes, timeOnce } from './measure.js';
+import { framing } from './scenes.js';
+
+/** Resolves once the first frame is drawn. */
+export async function startRayfront({ model, sky, camera, size: [width, height], bounces, limits }) {
+  const gpu = await createGpu({ limits });
+  const [scene, environment] = await Promise.all([
+    gpu.loadScene(model),
+    sky ? gpu.loadEnvironment(sky) : null,
+  ]);
+  const tracer = await gpu.createPathTracer({ scene, environment });
+  camera ??= framing(scene.bounds);
+  const render = (samples, options) =>
+    tracer.render({ width, height, samples, camera, maxBounces: bounces, ...options });
+  await render(1, { width: 1, height: 1 });
+  const sceneBytes = gpu.memory.gpuBytes;
+  await render(1);
+
+  return {
+    camera,
+    sceneBytes,
+
+    /** Samples a second of a whole `render()`, its readback included. */
+    async rate(seconds) {
+      let [samples, milliseconds] = [1, 0];
+      for (const share of [0.1, 0.3, 1]) {
+        milliseconds = await timeOnce(() => render(samples));
+        samples = Math.ceil((samples * seconds * share * 1000) / milliseconds);
+      }
+      milliseconds = await timeOnce(() => render(samples));
+      return (samples * width * height * 1000) / milliseconds;
+    },
+
+    /** Milliseconds in each kernel for one sample of every pixel. */
+    kernels: (samples) => passTimes(gpu, samples, () => render(samples)),
+    image: async (samples) => (await render(samples)).data,
+    destroy: () => gpu.destroy(),
+  };
+}

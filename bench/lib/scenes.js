@@ -1,0 +1,69 @@
+// The scenes that path tracers are compared on. Both sides get the same bytes and the same camera.
+
+export const loadData = async (path) => (await fetch(new URL(`data/${path}`, location.href))).arrayBuffer();
+
+/** A glTF file of `side`³ white unit cubes, two units apart. */
+async function cubeGrid(side) {
+  const faces = [0, 1, 2].flatMap((axis) => [-1, 1].map((sign) => ({ axis, sign })));
+  const corners = [
+    [-1, -1],
+    [1, -1],
+    [1, 1],
+    [-1, -1],
+    [1, 1],
+    [-1, 1],
+  ];
+  const turn = (vector, axis) => vector.map((_, at) => vector[(at + 3 - axis) % 3]);
+  const arrays = [
+    faces.flatMap(({ axis, sign }) =>
+      corners.flatMap(([u, v]) => turn([sign / 2, (u * sign) / 2, v / 2], axis)),
+    ),
+    faces.flatMap(({ axis, sign }) => corners.flatMap(() => turn([sign, 0, 0], axis))),
+    Array.from({ length: 3 * side ** 3 }, (_, at) => 2 * (Math.floor(at / 3 / side ** (at % 3)) % side)),
+  ].map((numbers) => new Float32Array(numbers));
+  const gltf = {
+    asset: { version: '2.0' },
+    extensionsUsed: ['EXT_mesh_gpu_instancing'],
+    scenes: [{ nodes: [0] }],
+    nodes: [{ mesh: 0, extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 2 } } } }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0, NORMAL: 1 }, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { metallicFactor: 0 } }],
+    buffers: arrays.map(({ buffer, byteLength }) => ({
+      byteLength,
+      uri: `data:;base64,${new Uint8Array(buffer).toBase64()}`,
+    })),
+    bufferViews: arrays.map(({ byteLength }, buffer) => ({ buffer, byteLength })),
+    accessors: arrays.map(({ length }, bufferView) => ({
+      bufferView,
+      count: length / 3,
+      type: 'VEC3',
+      componentType: 5126,
+    })),
+  };
+  Object.assign(gltf.accessors[0], { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] });
+  return new Blob([JSON.stringify(gltf)]).arrayBuffer();
+}
+
+/** From the front and a little above, so that the model fills most of the height. */
+export function framing({ min, max }) {
+  const target = min.map((low, axis) => (low + max[axis]) / 2);
+  const size = Math.hypot(...min.map((low, axis) => max[axis] - low));
+  return { position: [0.3, 0.25, 0.65].map((share, axis) => target[axis] + share * size), target, fovY: 60 };
+}
+
+const SKY = 'env/noon_grass_1k.hdr';
+
+/** One without a camera is framed by its bounds. */
+export const SCENES = {
+  sponza: {
+    bytes: () => loadData('scenes/sponza.glb'),
+    environment: SKY,
+    camera: { position: [-10, 2, -0.3], target: [10, 3, -0.3], fovY: 60 },
+  },
+  dragon: { bytes: () => loadData('scenes/dragon.glb'), environment: SKY },
+  staircase: {
+    bytes: () => loadData('scenes/staircase.glb'),
+    camera: { position: [0.0324, 1.5267, 4.882], target: [0.0248, 1.5718, 3.883], fovY: 60 },
+  },
+  cubes: { bytes: () => cubeGrid(47), environment: SKY },
+};

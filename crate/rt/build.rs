@@ -17,6 +17,7 @@ fn main() {
                 "bvh/node",
                 &["RtNode", "RtBox", "RT_LINK_LEAF", "RT_LINK_INSTANCE", "RT_TLAS_DEPTH", "RT_MESH_DEPTH"],
             ),
+            ("bvh/kernel/cluster", &["RtCluster", "RT_LINK_PART"]),
             ("bvh/record", &["RT_RECORDS_IN_ROW"]),
             (
                 "bvh/instance",

@@ -14,7 +14,7 @@ struct RtNode {
 // A link below RT_LINK_LEAF is a node. A leaf is RT_LINK_LEAF times its count, plus its first record.
 const RT_LINK_LEAF = 0x10000000u;
 const RT_LINK_INDEX = 0x0fffffffu;
-// Plus an instance, or plus the place of a part: see bvh/parts.
+// Plus an instance, or plus the place of a part: see bvh/kernel/parts.
 const RT_LINK_INSTANCE = 0x80000000u;
 const RT_LINK_PART = 0x90000000u;
 

@@ -14,6 +14,14 @@ fn rtItem(thread: RtThread) -> u32 {
   return rtGridIndex(thread.group) * RT_BUILD_GROUP + thread.local;
 }
 
+fn rtHalfArea(box: RtBox) -> f32 {
+  if rtIsEmpty(box) {
+    return 0;
+  }
+  let size = box.max - box.min;
+  return dot(size, size.yzx);
+}
+
 struct RtTree {
   // The number of leaves or primitives.
   count: u32,

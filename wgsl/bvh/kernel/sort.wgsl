@@ -20,12 +20,13 @@ fn rtMakeKeys(thread: RtThread) {
   if item >= rtTree.count {
     return;
   }
+  // Empty items come after all others.
   var key = vec4u(vec3u(0xffffffff), item);
   let box = rtBoxes[item];
   if !rtIsEmpty(box) {
     let all = rtBoxOfItems(vec2u(0, rtTree.count));
     let place = vec4f(rtLargest(box.max - box.min), (box.min + box.max) / 2 - all.min);
-    let cell = vec4u(saturate(place / max(rtLargest(all.max - all.min), 1e-30)) * 0xffffff);
+    let cell = vec4u(saturate(place / max(rtLargest(all.max - all.min), 1e-30)) * 0xfffffe);
     for (var word = 0u; word < 3; word++) {
       key[word] = dot(rtSpread(cell >> vec4u(16 - 8 * word)), vec4u(8, 4, 2, 1));
     }

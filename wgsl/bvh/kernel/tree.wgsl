@@ -4,14 +4,18 @@
 
 var<storage, read_write> rtNodesOut: array<RtNode>;
 
-// The left child covers the items from cuts.x up to cuts.y, and the right child those up to cuts.z.
-fn rtFit(node: u32, cuts: vec3u) {
-  let left = rtCentreAndExtent(rtBoxOfItems(cuts.xy));
-  let right = rtCentreAndExtent(rtBoxOfItems(cuts.yz));
+fn rtWriteBoxes(node: u32, leftBox: RtBox, rightBox: RtBox) {
+  let left = rtCentreAndExtent(leftBox);
+  let right = rtCentreAndExtent(rightBox);
   let up = vec3u(0xffff);
   rtNodesOut[node].leftCentre = left[0];
   rtNodesOut[node].rightCentre = right[0];
   rtNodesOut[node].extents = ((bitcast<vec3u>(left[1]) + up) & ~up) | ((bitcast<vec3u>(right[1]) + up) >> vec3u(16));
+}
+
+// The left child covers the items from cuts.x up to cuts.y, and the right child those up to cuts.z.
+fn rtFit(node: u32, cuts: vec3u) {
+  rtWriteBoxes(node, rtBoxOfItems(cuts.xy), rtBoxOfItems(cuts.yz));
 }
 
 // Where the items from `first` up to `end` divide: at the highest bit in which their keys differ, or in half

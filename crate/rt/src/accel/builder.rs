@@ -6,12 +6,13 @@ use rayfront_error::Result;
 use rayfront_gpu::{Bindings, Buffer, Gpu};
 
 use super::store::{Entry, Store};
-use crate::wgsl::{RT_FAN_IN, RT_MERGE_WAYS, RtBox, RtLevel, RtTree};
+use crate::wgsl::{RT_FAN_IN, RT_MERGE_WAYS, RtBox, RtCluster, RtLevel, RtTree};
 
 const REDUCE: Entry = ("bvh/kernel/pyramid", "rtReduce");
 const MAKE_KEYS: Entry = ("bvh/kernel/sort", "rtMakeKeys");
 const MERGE: Entry = ("bvh/kernel/sort", "rtMerge");
 const BUILD_NODES: Entry = ("bvh/kernel/tree", "rtBuildNodes");
+const CLUSTER_NODES: Entry = ("bvh/kernel/cluster", "rtClusterNodes");
 const REFIT_NODES: Entry = ("bvh/kernel/tree", "rtRefitNodes");
 
 const KEY_SIZE: u64 = 16;
@@ -25,12 +26,21 @@ pub fn nodes_for(items: u32) -> u32 {
 pub struct Scratch {
     boxes: Buffer,
     keys: [Buffer; 2],
+    clusters: Buffer,
+    pub weights: Buffer,
+    pub parts: Buffer,
 }
 
 impl Scratch {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let buffer = || Buffer::scratch(gpu, "the BVH builder's memory", 0);
-        Ok(Self { boxes: buffer()?, keys: [buffer()?, buffer()?] })
+        Ok(Self {
+            boxes: buffer()?,
+            keys: [buffer()?, buffer()?],
+            clusters: buffer()?,
+            weights: buffer()?,
+            parts: buffer()?,
+        })
     }
 }
 
@@ -75,7 +85,7 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// Orders the items that were measured, into `rtKeys`. They must then be measured again.
+    /// Orders the items that were measured, into `rtKeys`.
     pub fn sort(&mut self) -> Result<()> {
         let (count, [mut from, mut to]) = (self.tree.count, self.scratch.keys.each_ref());
         fit(from, u64::from(count) * KEY_SIZE)?;
@@ -95,8 +105,17 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
+    /// The sorted items must have been measured again, in their new order.
     pub fn build_nodes(&mut self) -> Result<()> {
         self.run(BUILD_NODES, "bvh nodes", self.tree.node_count)
+    }
+
+    /// A better tree than [`Job::build_nodes`] makes, over two or more sorted items and at most a few thousand.
+    /// It needs no second measuring, and cannot be refitted.
+    pub fn cluster_nodes(&mut self) -> Result<()> {
+        fit(&self.scratch.clusters, 2 * u64::from(self.tree.count) * size_of::<RtCluster>() as u64)?;
+        self.bindings.set("rtClusters", &self.scratch.clusters);
+        self.run(CLUSTER_NODES, "bvh clusters", 1)
     }
 
     pub fn refit_nodes(&mut self) -> Result<()> {

@@ -9,6 +9,7 @@ mod mesh;
 mod query;
 mod store;
 mod tlas;
+mod top_tree;
 mod values;
 
 pub use geometry::{Attribute, Geometry, Shape};

@@ -9,18 +9,12 @@ use rayfront_gpu::{Bindings, Buffer, Gpu};
 
 use super::{
     Instance, InstanceFlags, InstanceSource, Mesh, Shape,
-    builder::{Job, Scratch, fit, nodes_for},
     instances::Instances,
-    store::{Entry, Pool, Span, Store},
+    store::Store,
+    top_tree::{INSTANCE_SIZE, TopTree},
 };
-use crate::wgsl::{RT_LINK_INSTANCE, RT_TLAS_DEPTH, RtInstance, RtTlas, RtTree};
-
-const PLACE_INSTANCES: Entry = ("bvh/kernel/instances", "rtPlaceInstances");
-const BOX_INSTANCES: Entry = ("bvh/kernel/instances", "rtBoxInstances");
 
 const TRANSFORM_SIZE: u64 = 64;
-const SOURCE_SIZE: u64 = size_of::<InstanceSource>() as u64;
-const INSTANCE_SIZE: u64 = size_of::<RtInstance>() as u64;
 
 /// Instances of meshes, under a tree that the GPU builds again after any edit. An instance keeps its index
 /// until it is removed. Clones share it.
@@ -36,10 +30,7 @@ struct Inner {
 struct State {
     instances: Instances,
     transforms: Buffer,
-    sources: Buffer,
-    placed: Buffer,
-    nodes: Span,
-    scratch: Scratch,
+    tree: TopTree,
     version: u64,
     /// The version and the device of the last build.
     built: (u64, u32),
@@ -51,10 +42,7 @@ impl Tlas {
         let state = State {
             instances: Instances::default(),
             transforms: Buffer::mirrored::<f32>(gpu, "the instances' transforms", &[])?,
-            sources: Buffer::scratch(gpu, "the instances' settings", 0)?,
-            placed: Buffer::scratch(gpu, "the instances", 0)?,
-            nodes: store.allocate(Pool::Nodes, 0)?,
-            scratch: Scratch::new(gpu)?,
+            tree: TopTree::new(&store)?,
             version: store.stamp(),
             built: (0, 0),
         };
@@ -222,12 +210,12 @@ impl Tlas {
                 }
                 _ => error,
             })?;
-            state.build(store)?;
+            let State { instances, transforms, tree, .. } = &mut *state;
+            tree.build(store, instances, transforms)?;
             state.built = now;
         }
         store.bind(bindings)?;
-        bindings.set("rtInstances", &state.placed);
-        bindings.set_uniform("rtTlas", &RtTlas { root: state.nodes.range.start });
+        state.tree.bind(bindings);
         Ok(())
     }
 }
@@ -235,33 +223,5 @@ impl Tlas {
 impl State {
     fn fit_transforms(&self) -> Result<()> {
         self.transforms.resize(self.instances.sources.len() as u64 * TRANSFORM_SIZE)
-    }
-
-    fn build(&mut self, store: &Store) -> Result<()> {
-        let Instances { sources, dirty, .. } = &mut self.instances;
-        let count = sources.len() as u32;
-        let (dirty, is_new_device) = (std::mem::take(dirty), self.built.1 != store.gpu.epoch());
-        let dirty = if is_new_device { 0..sources.len() } else { dirty.start..dirty.end.min(sources.len()) };
-        self.sources.resize(u64::from(count) * SOURCE_SIZE)?;
-        if !dirty.is_empty() {
-            self.sources.write(dirty.start as u64 * SOURCE_SIZE, &sources[dirty])?;
-        }
-        fit(&self.placed, u64::from(count.max(1)) * INSTANCE_SIZE)?;
-        self.nodes.reallocate(nodes_for(count))?;
-
-        let tree =
-            RtTree { count, first_leaf: RT_LINK_INSTANCE, max_depth: RT_TLAS_DEPTH, ..Default::default() };
-        let mut job = Job::new(store, &self.scratch, &self.nodes.range, tree)?;
-        job.bindings.set("rtSources", &self.sources);
-        job.bindings.set("rtTransforms", &self.transforms);
-        job.bindings.set("rtInstancesOut", &self.placed);
-        job.bindings.set("rtInstances", &self.placed);
-        job.run(PLACE_INSTANCES, "tlas instances", count)?;
-        job.measure(BOX_INSTANCES, "tlas boxes")?;
-        if count > 1 {
-            job.sort()?;
-            job.measure(BOX_INSTANCES, "tlas boxes")?;
-        }
-        job.build_nodes()
     }
 }

@@ -12,6 +12,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fail, root, run } from './process.js';
@@ -31,6 +32,12 @@ const RESETTABLE = ['shader'];
 
 const crateOf = (module) => (module === 'main' ? 'rayfront' : `rayfront-module-${module}`);
 
+/** Panic messages hold source paths, which would otherwise name the builder's home folder. */
+function shortPaths() {
+  const registry = join(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'registry/src');
+  return `target.${WASM_TARGET}.rustflags=${JSON.stringify([`--remap-path-prefix=${registry}=`])}`;
+}
+
 function compile(modules, flags) {
   if (modules.length === 0) return;
   const packages = modules.flatMap((module) => ['-p', crateOf(module)]);
@@ -38,13 +45,14 @@ function compile(modules, flags) {
 }
 
 /** Writes a module's JavaScript, types and final wasm to www/lib/wasm, unless they are current. */
-function bind(module, profile) {
+async function bind(module, profile) {
   const input = join(target, WASM_TARGET, profile, `${crateOf(module).replaceAll('-', '_')}.wasm`);
   const wasm = join(bindings, `${module}_bg.wasm`);
   const stampFile = join(bindings, `${module}.stamp`);
   const stamp = `${profile} ${statSync(input).mtimeMs}`;
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
 
+  rmSync(stampFile, { force: true });
   const flags = [
     '--target',
     'web',
@@ -54,10 +62,12 @@ function bind(module, profile) {
     '--out-name',
     module,
   ];
-  if (profile === 'release') flags.push('--remove-name-section', '--remove-producers-section');
   if (RESETTABLE.includes(module)) flags.push('--experimental-reset-state-function');
   run('wasm-bindgen', [input, ...flags]);
-  if (profile === 'release') run('wasm-opt', [wasm, '-Os', '-o', wasm]);
+  if (profile === 'release') {
+    const { shrink } = await import('./shrink.js');
+    await shrink(wasm, join(bindings, `${module}.js`));
+  }
   writeFileSync(stampFile, stamp);
 }
 
@@ -91,9 +101,9 @@ if (!options.js) {
     compile(optimised, ['--config', 'profile.dev.opt-level=2']);
   } else {
     // One invocation compiles shared dependencies once; LTO drops what a module does not call.
-    compile(modules, ['--release']);
+    compile(modules, ['--release', '--config', shortPaths()]);
   }
-  for (const module of modules) bind(module, options.dev ? 'debug' : 'release');
+  await Promise.all(modules.map((module) => bind(module, options.dev ? 'debug' : 'release')));
 }
 
 if (options.dev || options.js || positionals.length > 0) {

@@ -24,13 +24,11 @@ export async function startRayfront({ model, sky, camera, size: [width, height],
 
     /** Samples a second of a whole `render()`, its readback included. */
     async rate(seconds) {
-      let [samples, milliseconds] = [1, 0];
-      for (const share of [0.1, 0.3, 1]) {
-        milliseconds = await timeOnce(() => render(samples));
-        samples = Math.ceil((samples * seconds * share * 1000) / milliseconds);
-      }
-      milliseconds = await timeOnce(() => render(samples));
-      return (samples * width * height * 1000) / milliseconds;
+      const secondsFor = async (samples) => (await timeOnce(() => render(samples))) / 1000;
+      let samples = 1;
+      for (const share of [0.1, 0.3, 1])
+        samples = Math.ceil((samples * seconds * share) / (await secondsFor(samples)));
+      return (samples * width * height) / (await secondsFor(samples));
     },
 
     /** Milliseconds in each kernel for one sample of every pixel. */

@@ -79,6 +79,30 @@ async function transpile() {
   await build({ entryPoints, outdir: dist, outbase: source, format: 'esm', target: 'es2022' });
 }
 
+/**
+ * Each script that a worker runs is made complete in itself, so that it works from any origin and a bundler
+ * has only to copy it.
+ */
+async function bundleWorker() {
+  const { build } = await import('esbuild');
+  // A build of some modules only leaves the worker without the others.
+  const skipUnbuilt = (bundler) => {
+    bundler.onResolve({ filter: /\/wasm\// }, ({ path, resolveDir }) =>
+      existsSync(join(resolveDir, path)) ? undefined : { path, namespace: 'unbuilt' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unbuilt' }, () => ({ contents: '' }));
+  };
+  await build({
+    entryPoints: ['worker.ts', 'meshopt.ts'].map((file) => join(source, 'worker', file)),
+    outdir: join(dist, 'worker'),
+    bundle: true,
+    minify: !options.dev,
+    target: 'es2022',
+    logLevel: 'error',
+    plugins: [{ name: 'skip-unbuilt', setup: skipUnbuilt }],
+  });
+}
+
 const { values: options, positionals } = parseArgs({
   options: { dev: { type: 'boolean' }, js: { type: 'boolean' } },
   allowPositionals: true,
@@ -112,6 +136,7 @@ if (options.dev || options.js || positionals.length > 0) {
   rmSync(dist, { recursive: true, force: true });
   run('tsc', []);
 }
+await bundleWorker();
 cpSync(bindings, join(dist, 'wasm'), {
   recursive: true,
   filter: (path) => !/\.(stamp|wasm\.d\.ts)$/.test(path),

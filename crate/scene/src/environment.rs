@@ -1,5 +1,8 @@
 //! Equirectangular pictures of the light around a scene.
 
+use crate::limits;
+use rayfront_error::{Result, ensure};
+
 /// Linear RGBA, top row first. Every value is finite and not negative, and alpha is 1.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct EnvironmentPixels {
@@ -15,19 +18,23 @@ pub struct Reducer {
 }
 
 impl Reducer {
-    /// For a picture of this size, whose sides are to end up no longer than `max_side`.
-    pub fn new(width: usize, height: usize, max_side: u32) -> rayfront_error::Result<Self> {
-        let limit = crate::limits::IMAGE_SIDE as usize;
-        rayfront_error::ensure!(width > 0 && height > 0, InvalidFile, "the picture has no pixels");
-        rayfront_error::ensure!(
+    pub fn check_size(width: usize, height: usize) -> Result<()> {
+        let limit = limits::IMAGE_SIDE as usize;
+        ensure!(width > 0 && height > 0, InvalidFile, "the picture has no pixels");
+        ensure!(
             width <= limit && height <= limit,
             LimitExceeded,
             "the picture is {width} by {height} pixels; the limit is {limit} a side"
         );
+        Ok(())
+    }
+
+    /// For a picture of a checked size, whose sides are to end up no longer than `max_side`.
+    pub fn new(width: usize, height: usize, max_side: u32) -> Self {
         let block = width.max(height).div_ceil(max_side.max(1) as usize);
         let (width, height) = (width.div_ceil(block), height.div_ceil(block));
         let rgba = vec![0.0; width * height * 4];
-        Ok(Self { pixels: EnvironmentPixels { width: width as u32, height: height as u32, rgba }, block })
+        Self { pixels: EnvironmentPixels { width: width as u32, height: height as u32, rgba }, block }
     }
 
     #[inline]

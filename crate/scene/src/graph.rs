@@ -133,6 +133,15 @@ impl Node {
         self.matrix = Some(matrix);
     }
 
+    pub fn get(&self, property: Property) -> Vec<f64> {
+        match property {
+            Property::Translation => self.translation.to_array().to_vec(),
+            Property::Rotation => self.rotation.to_array().to_vec(),
+            Property::Scale => self.scale.to_array().to_vec(),
+            Property::Weights => self.weights.iter().map(|&weight| weight.into()).collect(),
+        }
+    }
+
     /// `values` has the property's width.
     pub fn set(&mut self, property: Property, values: &[f64]) {
         match property {
@@ -174,26 +183,30 @@ wire! {
 }
 
 impl Graph {
-    /// Where each node is. The walk is iterative, so depth is no limit.
+    /// Visits each node with its parent, parents first. The walk is iterative, so depth is no limit.
+    pub(crate) fn descend(&self, visit: &mut dyn FnMut(usize, Option<usize>)) {
+        let mut seen = vec![false; self.nodes.len()];
+        let mut chain = Vec::new();
+        for start in 0..self.nodes.len() {
+            let mut above = Some(start);
+            while let Some(index) = above.filter(|&index| !std::mem::replace(&mut seen[index], true)) {
+                chain.push(index);
+                above = self.nodes[index].parent.map(|parent| parent as usize);
+            }
+            while let Some(index) = chain.pop() {
+                visit(index, above.replace(index));
+            }
+        }
+    }
+
     pub fn placements(&self) -> Vec<Placement> {
         let root = Placement { world_from_node: DAffine3::IDENTITY, visible: true };
         let mut placements = vec![root; self.nodes.len()];
-        let mut placed = vec![false; self.nodes.len()];
-        let mut chain = Vec::new();
-        for start in 0..self.nodes.len() {
-            let mut at = Some(start);
-            while let Some(index) = at.filter(|&index| !placed[index]) {
-                placed[index] = true;
-                chain.push(index);
-                at = self.nodes[index].parent.map(|parent| parent as usize);
-            }
-            let mut above = at.map_or(root, |index| placements[index]);
-            while let Some(index) = chain.pop() {
-                above.world_from_node *= self.nodes[index].parent_from_node();
-                above.visible &= self.nodes[index].visible;
-                placements[index] = above;
-            }
-        }
+        self.descend(&mut |index, parent| {
+            let (node, above) = (&self.nodes[index], parent.map_or(root, |parent| placements[parent]));
+            let world_from_node = above.world_from_node * node.parent_from_node();
+            placements[index] = Placement { world_from_node, visible: above.visible && node.visible };
+        });
         placements
     }
 

@@ -41,7 +41,7 @@ impl Light {
 }
 
 /// A visible light in world space, relative to the scene's origin.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlacedLight {
     pub light: Light,
     pub position: Vec3,

@@ -254,8 +254,8 @@ impl Material {
 pub struct Lobes(pub u32);
 
 impl Lobes {
-    /// The constants of `wgsl/scene/parameters.wgsl`.
-    pub const OVERRIDES: [&str; 10] = [
+    /// The constants of `wgsl/scene/parameters.wgsl` and `program.wgsl`.
+    pub const OVERRIDES: [&str; 11] = [
         "RT_USE_TRANSMISSION",
         "RT_USE_VOLUME",
         "RT_USE_DISPERSION",
@@ -266,6 +266,7 @@ impl Lobes {
         "RT_USE_DIFFUSE_TRANSMISSION",
         "RT_USE_UNLIT",
         "RT_USE_SHADOW_CATCHER",
+        "RT_USE_PROGRAM",
     ];
     pub const ALL: Self = Self((1 << Self::OVERRIDES.len()) - 1);
 

@@ -76,6 +76,18 @@ impl Primitive {
         &self[attribute][vertex * width..][..width]
     }
 
+    /// Replaces the vertices by those listed, which may repeat. The indices are left alone.
+    pub fn select_vertices(&mut self, vertices: &[u32]) {
+        let pick = |&attribute: &Attribute| {
+            let mut values = Vec::with_capacity(vertices.len() * self.width(attribute));
+            for &vertex in vertices.iter().take_while(|_| !self[attribute].is_empty()) {
+                values.extend_from_slice(self.vertex(attribute, vertex as usize));
+            }
+            values
+        };
+        self.attributes = Attribute::ALL.iter().map(pick).collect();
+    }
+
     /// Where a vertex is in a pose. Rendering deforms on the GPU; this serves bounds and lights.
     pub fn posed_position(&self, vertex: usize, weights: &[f32], joints: &[Affine3A]) -> Vec3 {
         let mut position = Vec3::from_slice(self.vertex(Attribute::Position, vertex));
@@ -124,5 +136,22 @@ impl MeshData {
 
     pub fn has(&self, attribute: Attribute) -> bool {
         self.primitives.iter().any(|primitive| !primitive[attribute].is_empty())
+    }
+}
+
+wire! {
+    /// One attribute of a Draco stream. Integers are widened, not normalised.
+    pub struct DracoAttribute {
+        pub id: u32,
+        pub width: u32,
+        pub values: Vec<f32>,
+    }
+}
+
+wire! {
+    /// What the Draco module hands to the glTF parser.
+    pub struct DracoMesh {
+        pub indices: Vec<u32>,
+        pub attributes: Vec<DracoAttribute>,
     }
 }

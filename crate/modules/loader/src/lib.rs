@@ -1,0 +1,152 @@
+//! What the worker runs for every load. Results leave as flat bytes for the main module.
+#![cfg(target_arch = "wasm32")]
+
+use bytemuck::cast_slice;
+use rayfront_bvh::Triangles;
+use rayfront_error::{Error, Result, error};
+use rayfront_scene::gltf::{Codecs, Gltf, MeshoptView, SceneChoice};
+use rayfront_scene::mesh::DracoMesh;
+use rayfront_scene::wire::Wire;
+use rayfront_scene::{Attribute, Sky, hdr};
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(typescript_custom_section)]
+const DECODERS: &str = "export interface Decoders {
+  draco(bytes: Uint8Array): Uint8Array;
+  meshopt(bytes: Uint8Array, count: number, stride: number, mode: string, filter: string): Uint8Array;
+}";
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Decoders")]
+    pub type Decoders;
+    #[wasm_bindgen(method, catch)]
+    fn draco(this: &Decoders, bytes: &[u8]) -> Result<Vec<u8>, Thrown>;
+    #[wasm_bindgen(method, catch)]
+    fn meshopt(
+        this: &Decoders,
+        bytes: &[u8],
+        count: usize,
+        stride: usize,
+        mode: &str,
+        filter: &str,
+    ) -> Result<Vec<u8>, Thrown>;
+
+    type Thrown;
+    #[wasm_bindgen(method, getter)]
+    fn message(this: &Thrown) -> String;
+}
+
+fn corrupt(codec: &str, thrown: Thrown) -> Error {
+    error!(InvalidFile, "its {codec} data does not decode ({})", thrown.message())
+}
+
+impl Codecs for Decoders {
+    fn draco(&self, bytes: &[u8]) -> Result<DracoMesh> {
+        let decoded = Decoders::draco(self, bytes).map_err(|thrown| corrupt("Draco", thrown))?;
+        Ok(DracoMesh::from_wire(&decoded))
+    }
+
+    fn meshopt(&self, MeshoptView { bytes, count, stride, mode, filter }: MeshoptView) -> Result<Vec<u8>> {
+        Decoders::meshopt(self, bytes, count, stride, mode, filter)
+            .map_err(|thrown| corrupt("meshopt", thrown))
+    }
+}
+
+/// A glTF file part of the way through loading.
+#[wasm_bindgen]
+pub struct Model {
+    gltf: Gltf,
+    missing: Vec<(usize, String)>,
+}
+
+#[wasm_bindgen]
+impl Model {
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        file: Vec<u8>,
+        index: Option<usize>,
+        name: Option<String>,
+        decoders: Decoders,
+    ) -> Result<Model> {
+        let scene = index.map(SceneChoice::Index).or(name.as_deref().map(SceneChoice::Name));
+        let mut gltf = Gltf::open(file, scene.unwrap_or(SceneChoice::Default), Box::new(decoders))?;
+        Ok(Self { missing: gltf.missing_buffers()?, gltf })
+    }
+
+    #[wasm_bindgen(js_name = bufferUris)]
+    pub fn buffer_uris(&self) -> Vec<String> {
+        self.missing.iter().map(|(_, uri)| uri.clone()).collect()
+    }
+
+    /// By its place in `bufferUris`.
+    #[wasm_bindgen(js_name = setBuffer)]
+    pub fn set_buffer(&mut self, place: usize, bytes: Vec<u8>) {
+        self.gltf.set_buffer(self.missing[place].0, bytes);
+    }
+
+    #[wasm_bindgen(js_name = needsDraco)]
+    pub fn needs_draco(&self) -> bool {
+        self.gltf.needs_draco
+    }
+
+    #[wasm_bindgen(js_name = needsMeshopt)]
+    pub fn needs_meshopt(&self) -> bool {
+        self.gltf.needs_meshopt()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.gltf.warnings.clone()
+    }
+
+    #[wasm_bindgen(js_name = sceneNames)]
+    pub fn scene_names(&self) -> Vec<String> {
+        self.gltf.scene_names()
+    }
+
+    pub fn images(&self) -> Vec<usize> {
+        self.gltf.images().to_vec()
+    }
+
+    /// Nothing for an image inside the model.
+    #[wasm_bindgen(js_name = imageUri)]
+    pub fn image_uri(&self, index: usize) -> Option<String> {
+        self.gltf.image_uri(index).map(str::to_owned)
+    }
+
+    #[wasm_bindgen(js_name = imageBytes)]
+    pub fn image_bytes(&self, index: usize) -> Result<Vec<u8>> {
+        self.gltf.image_bytes(index)
+    }
+
+    pub fn graph(&self) -> Result<Vec<u8>> {
+        Ok(self.gltf.graph()?.to_wire())
+    }
+
+    #[wasm_bindgen(js_name = meshCount)]
+    pub fn mesh_count(&self) -> usize {
+        self.gltf.mesh_count()
+    }
+
+    pub fn mesh(&self, number: usize) -> Result<Vec<u8>> {
+        let mesh = self.gltf.mesh(number)?;
+        let geometries = mesh.primitives.iter().map(|primitive| Triangles {
+            positions: cast_slice(&primitive[Attribute::Position]),
+            indices: Some(&primitive.indices),
+        });
+        let tree = rayfront_bvh::build_triangles(&geometries.collect::<Vec<_>>())?;
+        Ok([mesh.to_wire(), tree.to_bytes()].concat())
+    }
+}
+
+#[wasm_bindgen(js_name = decodeHdr)]
+pub fn decode_hdr(file: &[u8], max_side: u32) -> Result<Vec<u8>> {
+    Ok(Sky::new(&hdr::decode(file, max_side)?).to_wire())
+}
+
+/// A tree over one geometry's triangles.
+#[wasm_bindgen(js_name = buildTree)]
+pub fn build_tree(positions: &[f32], indices: Option<Vec<u32>>) -> Result<Vec<u8>> {
+    let triangles = Triangles { positions: positions.as_chunks().0, indices: indices.as_deref() };
+    Ok(rayfront_bvh::build_triangles(&[triangles])?.to_bytes())
+}

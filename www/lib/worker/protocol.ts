@@ -1,0 +1,31 @@
+import type { ErrorCode } from '../error.js';
+
+/** The wasm modules that run in workers. @internal */
+export type ModuleName = 'loader' | 'draco' | 'ktx2' | 'exr';
+
+/** What a job can ask of the page, which does all the fetching. @internal */
+export interface Host {
+  module(name: ModuleName): Promise<WebAssembly.Module>;
+  meshoptUrl(): string;
+  /** The contents of a file that a model names. */
+  buffer(uri: string): Promise<Blob>;
+  /** Each image that a model uses, with its index in the file: a URI, or its contents. */
+  images(images: { index: number; source: string | Blob }[]): void;
+  /** The next mesh of a model, out of `count`. */
+  mesh(bytes: Uint8Array, count: number): void;
+}
+
+/** @internal */
+export type ToWorker =
+  { type: 'run'; job: string; input: unknown } | { type: 'answer'; id: number; value: unknown };
+
+/** @internal */
+export type FromWorker =
+  | { type: 'ask'; id: number; method: keyof Host; parameters: unknown[] }
+  | { type: 'done'; result: unknown }
+  | { type: 'failed'; code: ErrorCode; message: string };
+
+/** The buffers of the typed arrays among `values`, to be moved to the other thread, not copied. @internal */
+export function buffersOf(values: unknown[]): ArrayBuffer[] {
+  return values.filter((value) => ArrayBuffer.isView(value)).map((view) => view.buffer as ArrayBuffer);
+}

@@ -1,24 +1,8 @@
 import { messageOf, RayfrontError } from './error.js';
+import { type Progress, type TaskOptions, throwIfAborted } from './task.js';
 
 /** One file: its URL, or its contents. */
 export type FileSource = string | URL | Blob | ArrayBuffer | ArrayBufferView;
-
-/** How far a load has come. */
-export interface LoadProgress {
-  /** Of the whole load, from 0 to 1. It never falls. */
-  fraction: number;
-  /** Bytes downloaded so far. */
-  loaded: number;
-  /** Bytes in the downloads begun so far, as far as servers have said. */
-  total: number;
-}
-
-/** What every load accepts. */
-export interface LoadOptions {
-  /** Stops the load, which then rejects with the code `aborted`. */
-  signal?: AbortSignal;
-  onProgress?: (progress: LoadProgress) => void;
-}
 
 /** A file's contents, with the name that errors call it by. @internal */
 export interface NamedFile {
@@ -29,43 +13,33 @@ export interface NamedFile {
 }
 
 const MAX_FILE_BYTES = 2 ** 30;
-/** Of a load's progress. Decoding has the rest. */
-const DOWNLOAD_SHARE = 0.6;
 
 /** One load in progress: it reads files, reports progress, and stops all its work once it has ended. @internal */
 export class Load {
   readonly signal: AbortSignal;
   readonly #ended = new AbortController();
-  readonly #onProgress: LoadOptions['onProgress'];
-  readonly #progress: LoadProgress = { fraction: 0, loaded: 0, total: 0 };
-  #decoded = 0;
+  readonly #onProgress: TaskOptions['onProgress'];
+  readonly #progress: Progress = { done: 0, total: 0 };
 
-  private constructor({ signal, onProgress }: LoadOptions) {
+  private constructor({ signal, onProgress }: TaskOptions) {
     this.signal = AbortSignal.any(signal ? [signal, this.#ended.signal] : [this.#ended.signal]);
     this.#onProgress = onProgress;
   }
 
   /** Settles as `work` does, unless the caller's signal aborts first. */
-  static async run<T>(options: LoadOptions, work: (load: Load) => Promise<T>): Promise<T> {
-    const load = new Load(options);
+  static async run<T>(options: TaskOptions, work: (load: Load) => Promise<T>): Promise<T> {
+    const load = new Load(options ?? {});
     try {
-      load.signal.throwIfAborted();
+      throwIfAborted(load.signal);
       const result = await work(load);
-      load.decoded(1);
-      load.signal.throwIfAborted();
+      throwIfAborted(load.signal);
       return result;
     } catch (error) {
-      if (!load.signal.aborted) throw error;
-      throw new RayfrontError('aborted', 'The load was aborted.', { cause: load.signal.reason });
+      throwIfAborted(load.signal);
+      throw error;
     } finally {
       load.#ended.abort();
     }
-  }
-
-  /** Reports what share of the decoding is done. */
-  decoded(share: number): void {
-    this.#decoded = share;
-    this.#report();
   }
 
   async read(source: FileSource): Promise<NamedFile> {
@@ -73,7 +47,7 @@ export class Load {
     checkSize(file.blob.size, file.name);
     if (/^\s*<(!doctype html|html|head|body|!--)/i.test(await file.blob.slice(0, 256).text())) {
       const advice = 'The server may have answered with its index or 404 page; check the URL.';
-      throw new RayfrontError('invalid-file', `Cannot load ${file.name}: it is an HTML page. ${advice}`);
+      throw new RayfrontError('invalid-file', `cannot load ${file.name}: it is an HTML page. ${advice}`);
     }
     return file;
   }
@@ -87,7 +61,7 @@ export class Load {
     }
     throw new RayfrontError(
       'invalid-argument',
-      'A file must be a URL, a Blob, an ArrayBuffer or a typed array.',
+      'a file must be a URL, a Blob, an ArrayBuffer or a typed array',
     );
   }
 
@@ -109,7 +83,7 @@ export class Load {
         // A compressed response is longer than its header says.
         progress.total += Math.max(received - expected, 0);
         expected = Math.max(received, expected);
-        progress.loaded += chunk.length;
+        progress.done += chunk.length;
         this.#report();
       }
       return {
@@ -119,18 +93,14 @@ export class Load {
       };
     } catch (cause) {
       if (cause instanceof RayfrontError) throw cause;
-      throw new RayfrontError('fetch-failed', `Cannot load ${name}: ${messageOf(cause)}`, { cause });
+      throw new RayfrontError('fetch-failed', `cannot load ${name}: ${messageOf(cause)}`, { cause });
     }
   }
 
   #report(): void {
     if (this.signal.aborted) return;
-    const progress = this.#progress;
-    const downloaded = progress.total > 0 ? progress.loaded / progress.total : 1;
-    const now = downloaded * (DOWNLOAD_SHARE + (1 - DOWNLOAD_SHARE) * this.#decoded);
-    progress.fraction = this.#decoded === 1 ? 1 : Math.max(progress.fraction, now);
     try {
-      this.#onProgress?.({ ...progress });
+      this.#onProgress?.({ ...this.#progress });
     } catch (error) {
       reportError(error);
     }
@@ -139,7 +109,7 @@ export class Load {
 
 function checkSize(bytes: number, name: string): void {
   if (bytes > MAX_FILE_BYTES) {
-    throw new RayfrontError('limit-exceeded', `Cannot load ${name}: it is larger than the limit of 1 GiB.`);
+    throw new RayfrontError('limit-exceeded', `cannot load ${name}: it is larger than the limit of 1 GiB`);
   }
 }
 

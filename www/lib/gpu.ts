@@ -3,17 +3,12 @@ import { type Bytes, isBytes } from './bytes.js';
 import { ComputePass, type ComputePassOptions } from './compute-pass.js';
 import { RayfrontError } from './error.js';
 import { Heap } from './heap.js';
+import { loadImage } from './image-decoding.js';
 import { loadMain } from './main-module.js';
 import { Mesh, type MeshOptions } from './mesh.js';
 import { RayPipeline, type RayPipelineOptions } from './ray-pipeline.js';
 import { Resource } from './resource.js';
-import {
-  decodeImage,
-  type LoadTextureOptions,
-  Texture,
-  type TextureOptions,
-  type TextureSource,
-} from './texture.js';
+import { type LoadTextureOptions, Texture, type TextureOptions, type TextureSource } from './texture.js';
 import { type Instances, Tlas } from './tlas.js';
 import type { RawGpu } from './wasm/main.js';
 import type { WindowOptions } from './window-types.js';
@@ -122,7 +117,7 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   }
 
   async loadTexture(source: TextureSource, options: LoadTextureOptions = {}): Promise<Texture> {
-    const bitmap = await decodeImage(source, options);
+    const bitmap = await loadImage(this, source, options);
     const format = options.colorSpace === 'linear' ? 'rgba8unorm' : 'rgba8unorm-srgb';
     const texture = this.createTexture({
       width: bitmap.width,

@@ -1,43 +1,67 @@
+import { isBytes } from './bytes.js';
 import { RayfrontError } from './error.js';
-import { type NamedFile, startsWith } from './files.js';
+import { Load, startsWith } from './files.js';
+import type { Gpu } from './gpu.js';
+import type { LoadTextureOptions, TextureSource } from './texture.js';
 import { runJob } from './worker/pool.js';
 
 const KTX2 = [0xab, 0x4b, 0x54, 0x58, 0x20, 0x32, 0x30, 0xbb];
-/** Textures hold data as often as colour, so the stored numbers must come through untouched. */
-const UNTOUCHED: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
 
-/** @internal */
-export interface DecodedImage {
-  bitmap: ImageBitmap;
-  /** Set if it was scaled down. */
-  warning?: string;
+interface DecodeOptions {
+  /** What errors and warnings call the image. */
+  name: string;
+  signal: AbortSignal;
+  /** Default: the device's limit. */
+  maxSide?: number;
+  flipY?: boolean;
 }
 
-/** Decodes whatever the browser can, and KTX2, scaled down so that no side is over `maxSide`. @internal */
+/**
+ * Decodes whatever the browser can, and KTX2. Textures hold data as often as colour, so alpha stays straight
+ * and no colour is converted. An image that is too large is scaled down, with a warning.
+ * @internal
+ */
 export async function decodeImage(
-  file: NamedFile,
-  maxSide: number,
-  signal: AbortSignal,
-): Promise<DecodedImage> {
-  const { blob, name } = file;
-  const source = (await startsWith(blob, KTX2))
-    ? await runJob('decodeKtx2', { blob }, { signal, name })
-    : blob;
-  const decode = (options?: ImageBitmapOptions): Promise<ImageBitmap> =>
-    createImageBitmap(source, { ...UNTOUCHED, ...options }).catch((cause: unknown) => {
+  gpu: Gpu,
+  image: ImageBitmapSource,
+  options: DecodeOptions,
+): Promise<ImageBitmap> {
+  const { name, signal, maxSide = Infinity, flipY } = options;
+  const isKtx2 = image instanceof Blob && (await startsWith(image, KTX2));
+  const source = isKtx2 ? await runJob('decodeKtx2', { blob: image }, { signal, name }) : image;
+  const imageOrientation = flipY ? 'flipY' : 'from-image';
+  const decode = (resize?: ImageBitmapOptions): Promise<ImageBitmap> =>
+    createImageBitmap(source, {
+      premultiplyAlpha: 'none',
+      colorSpaceConversion: 'none',
+      imageOrientation,
+      ...resize,
+    }).catch((cause: unknown) => {
       const problem = 'it is damaged, too large, or in a format that this browser does not read';
-      throw new RayfrontError('invalid-file', `Cannot load ${name}: ${problem}.`, { cause });
+      throw new RayfrontError('invalid-file', `cannot decode ${name}: ${problem}`, { cause });
     });
 
   const bitmap = await decode();
   const { width, height } = bitmap;
-  const scale = maxSide / Math.max(width, height);
-  if (scale >= 1) return { bitmap };
+  const scale = Math.min(maxSide, gpu.device.limits.maxTextureDimension2D) / Math.max(width, height);
+  if (scale >= 1) return bitmap;
   // Scaling the bitmap would block this thread; decoding the file again does not.
   bitmap.close();
   const [resizeWidth, resizeHeight] = [width, height].map((side) => Math.max(1, Math.round(side * scale)));
-  return {
-    bitmap: await decode({ resizeWidth, resizeHeight, resizeQuality: 'high' }),
-    warning: `Scaled ${name} down from ${width}×${height} to ${resizeWidth}×${resizeHeight}.`,
-  };
+  gpu.emit('warning', `scaled ${name} down from ${width}×${height} to ${resizeWidth}×${resizeHeight}`);
+  return decode({ resizeWidth, resizeHeight, resizeQuality: 'high' });
+}
+
+/** @internal */
+export function loadImage(
+  gpu: Gpu,
+  source: TextureSource,
+  options: LoadTextureOptions,
+): Promise<ImageBitmap> {
+  return Load.run(options, async (load) => {
+    const isFile =
+      typeof source === 'string' || source instanceof URL || source instanceof Blob || isBytes(source);
+    const { blob, name } = isFile ? await load.read(source) : { blob: source, name: 'the image' };
+    return decodeImage(gpu, blob, { name, signal: load.signal, flipY: options?.flipY });
+  });
 }

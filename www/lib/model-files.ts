@@ -43,7 +43,7 @@ function list(source: ModelSource): Listing | Promise<Listing> | undefined {
   if (!(source instanceof FileList || Array.isArray(source))) return undefined;
   return Array.from(source as ArrayLike<File>, (file) => {
     if (!(file instanceof File))
-      throw new RayfrontError('invalid-argument', 'A list of files must hold Files.');
+      throw new RayfrontError('invalid-argument', 'a list of files must hold Files');
     return [file.webkitRelativePath || file.name, file] as const;
   });
 }
@@ -63,8 +63,7 @@ function mainOf(listing: Listing): Listing[number] {
   // macOS adds a "._" twin of every file to archives and memory sticks.
   const models = listing.filter(([path]) => /\.gl(b|tf)$/i.test(path) && !fileName(path).startsWith('._'));
   const main = listing.length === 1 ? listing[0] : models[0];
-  if (!main)
-    throw new RayfrontError('not-found', `None of the ${listing.length} files is a .gltf or a .glb.`);
+  if (!main) throw new RayfrontError('not-found', `none of the ${listing.length} files is a .gltf or a .glb`);
   return main;
 }
 
@@ -91,7 +90,7 @@ export async function openModel(
     }
     if (URL.canParse(escapeUri(uri), base)) return new URL(escapeUri(uri), base);
     const advice = 'Pass all of its files together, or a baseUrl.';
-    throw new RayfrontError('not-found', `Cannot load ${main.name}: it needs the file "${uri}". ${advice}`);
+    throw new RayfrontError('not-found', `cannot load ${main.name}: it needs the file "${uri}". ${advice}`);
   }
   return { main, read: async (uri) => load.read(locate(uri)) };
 }

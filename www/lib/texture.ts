@@ -1,7 +1,6 @@
-import { type Bytes, bytesOf, isBytes } from './bytes.js';
-import { messageOf, RayfrontError } from './error.js';
+import { type Bytes, bytesOf } from './bytes.js';
 import { Resource } from './resource.js';
-import { download, type TaskOptions, throwIfAborted } from './task.js';
+import type { TaskOptions } from './task.js';
 import type { RawTexture } from './wasm/main.js';
 
 export type TextureFormat =
@@ -38,7 +37,7 @@ export interface LoadTextureOptions extends TaskOptions {
   mips?: boolean;
 }
 
-/** A URL, the bytes of any image file that the browser decodes, or a canvas, bitmap, video and so on. */
+/** A URL, the bytes of a KTX2 file or any image that the browser decodes, or a canvas, bitmap, video and so on. */
 export type TextureSource = string | URL | Bytes | ImageBitmapSource;
 
 /** Part of one layer of a texture. The default is all of the first. */
@@ -103,28 +102,4 @@ export class Texture extends Resource<RawTexture> {
     if (this.format.endsWith('32sint')) return new Int32Array(buffer);
     return this.format.endsWith('16float') ? new Uint16Array(buffer) : new Uint8Array(buffer);
   }
-}
-
-/** Decodes with straight alpha and no colour conversion, so that texels are the file's own. @internal */
-export async function decodeImage(
-  source: TextureSource,
-  options: LoadTextureOptions = {},
-): Promise<ImageBitmap> {
-  const isUrl = typeof source === 'string' || source instanceof URL;
-  let image = isUrl ? await download(source, options) : source;
-  if (isBytes(image)) image = new Blob([bytesOf(image, 'the image') as Uint8Array<ArrayBuffer>]);
-  const imageOrientation = options.flipY ? 'flipY' : 'from-image';
-  let bitmap: ImageBitmap;
-  try {
-    bitmap = await createImageBitmap(image, {
-      premultiplyAlpha: 'none',
-      colorSpaceConversion: 'none',
-      imageOrientation,
-    });
-  } catch (cause) {
-    const name = isUrl ? String(source).slice(0, 200) : 'the image';
-    throw new RayfrontError('invalid-file', `cannot decode ${name}: ${messageOf(cause)}`, { cause });
-  }
-  throwIfAborted(options.signal);
-  return bitmap;
 }

@@ -74,19 +74,19 @@ function converse(worker: Worker, run: ToWorker, options: JobOptions, ended: Abo
   const methods = { ...everyJob, ...host } as Record<keyof Host, (...parameters: unknown[]) => unknown>;
   return new Promise((resolve, reject) => {
     const abort = (): void =>
-      reject(new RayfrontError('aborted', 'The load was aborted.', { cause: signal?.reason }));
+      reject(new RayfrontError('aborted', 'the signal was aborted', { cause: signal?.reason }));
     if (signal?.aborted) return abort();
     signal?.addEventListener('abort', abort, { signal: ended });
     worker.onerror = (event) => {
       event.preventDefault();
       const reason = event.message ?? 'its script was not found, or a Content-Security-Policy forbids it';
-      reject(new RayfrontError('fetch-failed', `Cannot start the worker: ${reason}.`));
+      reject(new RayfrontError('fetch-failed', `cannot start the worker: ${reason}`));
     };
     worker.onmessage = async ({ data }: MessageEvent<FromWorker>) => {
       if (data.type === 'done') return resolve(data.result);
       if (data.type === 'failed') {
         return reject(
-          new RayfrontError(data.code, name ? `Cannot load ${name}: ${data.message}` : data.message),
+          new RayfrontError(data.code, name ? `cannot load ${name}: ${data.message}` : data.message),
         );
       }
       try {

@@ -116,7 +116,7 @@ impl Gltf {
         let limit = limits::TRIANGLES;
         ensure!(triangles <= limit, LimitExceeded, "it has {triangles} triangles; the limit is {limit}");
         if skipped > 0 {
-            self.warnings.push(format!("Skipped {skipped} primitives that are points, lines or empty."));
+            self.warnings.push(format!("skipped {skipped} primitives that are points, lines or empty"));
         }
         if needs_default {
             self.materials.add_default();

@@ -130,7 +130,7 @@ impl Materials {
         for (index, json) in root.get("materials").items()?.enumerate() {
             let mut material = materials.material(root, json).within("material", index)?;
             let sources = choose_uv_sets(&mut material.textures).unwrap_or_else(|sources| {
-                warnings.push(format!("Material {index} uses over two sets of texture coordinates."));
+                warnings.push(format!("material {index} uses over two sets of texture coordinates"));
                 sources
             });
             materials.list.push(material);

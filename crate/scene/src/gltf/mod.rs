@@ -60,7 +60,7 @@ impl Gltf {
         let (document, binary) = container::open(&file)?;
         let root = Json::new(&document);
         let ignored = container::ignored_extensions(root)?;
-        let mut warnings = ignored.map(|name| format!("Ignored the extension {name}.")).collect();
+        let mut warnings = ignored.map(|name| format!("ignored the extension {name}")).collect();
         let mut gltf = Self {
             file: if binary.is_some() { file } else { Vec::new() },
             binary,

@@ -27,7 +27,8 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// Returns the box of the primitives below.
     fn check(&mut self, link: Link, depth: u32) -> Result<Bounds> {
-        let (Self { tree, boxes, .. }, index, count) = (*self, link.index() as usize, link.count() as usize);
+        let Self { tree, boxes, .. } = *self;
+        let (index, count) = (link.index() as usize, link.count() as usize);
         if count > 0 {
             // The root of a tiny tree has a child with nothing in it.
             if boxes.len() < 2 && self.next == boxes.len() {

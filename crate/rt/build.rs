@@ -36,7 +36,7 @@ fn main() {
                     "RT_GEOMETRY_TEXELS",
                 ],
             ),
-            ("bvh/traverse", &["RtTlas"]),
+            ("bvh/traverse", &["RtTlas", "RT_LINK_DONE"]),
             ("bvh/kernel/sort", &["RtTree", "RtLevel", "RT_BUILD_GROUP", "RT_FAN_IN", "RT_MERGE_WAYS"]),
             ("bvh/kernel/primitives", &["RtGather", "RtCopy"]),
             ("bvh/kernel/instances", &["RtInstanceSource"]),

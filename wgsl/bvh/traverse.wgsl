@@ -3,6 +3,7 @@
 #import bvh/candidate
 
 struct RtTlas {
+  // A link.
   root: u32,
 }
 
@@ -16,7 +17,7 @@ const RT_STACK_SIZE = RT_TLAS_DEPTH + RT_MESH_DEPTH + 2;
 
 // Nodes visited before the threads that wait at a leaf get their turn. One makes the leaf code run with few
 // threads; no limit makes them wait for the slowest.
-override RT_NODE_STEPS = 4u;
+const RT_NODE_STEPS = 3u;
 
 // A ray that fails this would pass every box test, and so visit every primitive.
 fn rtIsTraceable(origin: vec3f, direction: vec3f) -> bool {
@@ -34,8 +35,12 @@ fn rtTraverse(ray: RtRay, flags: u32, mask: u32) -> RtRawHit {
   var stack: array<u32, RT_STACK_SIZE>;
   stack[0] = RT_LINK_DONE;
   var top = 1u;
-  loop {
-    for (var step = 0u; step < RT_NODE_STEPS && link < RT_LINK_LEAF; step++) {
+  // Browsers add a counter of their own to a loop that is not plainly finite.
+  for (var turn = 0u; turn < 0xffffffffu; turn++) {
+    for (var step = 0u; step < RT_NODE_STEPS; step++) {
+      if link >= RT_LINK_LEAF {
+        break;
+      }
       let children = rtChildren(link);
       let left = rtBoxDistance(visit.slab, children[0].centre, children[0].extent, ray.tMin, closest.t);
       let right = rtBoxDistance(visit.slab, children[1].centre, children[1].extent, ray.tMin, closest.t);

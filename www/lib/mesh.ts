@@ -5,6 +5,7 @@ import type { Gpu } from './gpu.js';
 import { Resource } from './resource.js';
 import { type TaskOptions, throwIfAborted } from './task.js';
 import type { RawMesh } from './wasm/main.js';
+import { runJob } from './worker/pool.js';
 
 type Scalar = `float${16 | 32}` | `${'uint' | 'sint'}${8 | 16 | 32}` | `${'unorm' | 'snorm'}${8 | 16}`;
 
@@ -125,7 +126,13 @@ export class Mesh extends Resource<RawMesh> {
     const mesh = new Mesh(new gpu.wasm.RawMesh(gpu.raw, converted, isBoxes), 'mesh');
     try {
       sources.forEach((list, geometry) => list.forEach((it) => it.buffer && mesh.#write(geometry, it)));
-      mesh.rebuild();
+      // There is only one tree over two primitives.
+      if (isOnGpu || build === 'gpu' || mesh.primitiveCount <= 2) {
+        mesh.rebuild();
+      } else {
+        const boxes = mesh.raw.primitiveBoxes();
+        mesh.raw.setTree(await runJob('buildTree', { boxes }, { signal, transfer: [boxes.buffer] }));
+      }
       onProgress?.({ done: mesh.primitiveCount, total: mesh.primitiveCount });
       return mesh;
     } catch (error) {

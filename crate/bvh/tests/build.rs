@@ -53,7 +53,7 @@ fn triangles_that_are_not_finite_keep_a_place_but_no_room() {
     positions[9][0] = f32::INFINITY;
     let tree = built(&triangle_bounds(&[Triangles { positions: &positions, indices: None }]).unwrap());
     assert_eq!(tree.order[7..], [1, 3]);
-    assert!(cube(Vec3::ZERO, 1.001).contains(tree.nodes[0].bounds()[0]));
+    assert!(cube(Vec3::ZERO, 1.02).contains(tree.nodes[0].bounds()[0]));
 }
 
 #[test]

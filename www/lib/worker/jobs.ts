@@ -104,11 +104,8 @@ export async function decodeKtx2(input: { blob: Blob }): Promise<ImageData> {
   return image;
 }
 
-/** The bytes of a `Tree` over one geometry's triangles. @internal */
-export async function buildTree(input: {
-  positions: Float32Array;
-  indices?: Uint32Array;
-}): Promise<Uint8Array> {
+/** The bytes of a `Tree` over boxes, each a minimum and a maximum. @internal */
+export async function buildTree(input: { boxes: Float32Array }): Promise<Uint8Array> {
   await need('loader');
-  return loader.buildTree(input.positions, input.indices);
+  return loader.buildTree(input.boxes);
 }

@@ -144,9 +144,7 @@ pub fn decode_hdr(file: &[u8], max_side: u32) -> Result<Vec<u8>> {
     Ok(Sky::new(&hdr::decode(file, max_side)?).to_wire())
 }
 
-/// A tree over one geometry's triangles.
 #[wasm_bindgen(js_name = buildTree)]
-pub fn build_tree(positions: &[f32], indices: Option<Vec<u32>>) -> Result<Vec<u8>> {
-    let triangles = Triangles { positions: positions.as_chunks().0, indices: indices.as_deref() };
-    Ok(rayfront_bvh::build_triangles(&[triangles])?.to_bytes())
+pub fn build_tree(boxes: Vec<f32>) -> Result<Vec<u8>> {
+    Ok(rayfront_bvh::build_boxes(cast_slice(&boxes))?.to_bytes())
 }

@@ -11,7 +11,7 @@ use super::{
     instances::Instances,
     store::{Entry, NODE_SIZE, Pool, Span, Store},
 };
-use crate::wgsl::{RT_LINK_INSTANCE, RT_LINK_PART, RT_TLAS_DEPTH, RtInstance, RtTlas, RtTree};
+use crate::wgsl::{RT_LINK_DONE, RT_LINK_INSTANCE, RT_LINK_PART, RT_TLAS_DEPTH, RtInstance, RtTlas, RtTree};
 
 const PLACE_INSTANCES: Entry = ("bvh/kernel/instances", "rtPlaceInstances");
 const BOX_INSTANCES: Entry = ("bvh/kernel/instances", "rtBoxInstances");
@@ -53,7 +53,12 @@ impl TopTree {
 
     pub fn bind(&self, bindings: &mut Bindings) {
         bindings.set("rtInstances", &self.placed);
-        bindings.set_uniform("rtTlas", &RtTlas { root: self.nodes.range.start });
+        let root = match self.sources.size() / SOURCE_SIZE {
+            0 => RT_LINK_DONE,
+            1 => RT_LINK_INSTANCE,
+            _ => self.nodes.range.start,
+        };
+        bindings.set_uniform("rtTlas", &RtTlas { root });
     }
 
     fn upload(&mut self, instances: &mut Instances, epoch: u32) -> Result<()> {
@@ -86,12 +91,12 @@ impl TopTree {
         job.bindings.set("rtInstancesOut", &self.placed);
         self.bind(&mut job.bindings);
         job.run(PLACE_INSTANCES, "tlas instances", count)?;
+        if count < 2 {
+            return Ok(());
+        }
         job.measure(BOX_INSTANCES, "tlas boxes")?;
         if let Some(parts) = parts {
             open(&mut job, parts, u64::from(nodes.end) * NODE_SIZE)?;
-        }
-        if count < 2 {
-            return job.build_nodes();
         }
         job.sort()?;
         if count <= MOST_CLUSTERED {

@@ -38,6 +38,11 @@ impl RawGpu {
         self.0.device().as_webgpu().map(JsValue::from).unwrap_or_default()
     }
 
+    #[wasm_bindgen(js_name = memoryBudget)]
+    pub fn memory_budget(&self) -> Option<f64> {
+        self.0.memory_budget().map(|bytes| bytes as f64)
+    }
+
     #[wasm_bindgen(js_name = bytesHeld)]
     pub fn bytes_held(&self) -> f64 {
         self.0.bytes_held() as f64

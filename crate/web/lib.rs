@@ -19,6 +19,7 @@ mod listeners;
 mod options;
 mod picture;
 mod pipeline;
+mod scene;
 mod shader;
 mod task;
 mod texture;

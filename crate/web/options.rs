@@ -119,7 +119,8 @@ impl Options {
         Ok(self.position(name, &names)?.map(|at| choices[at].1))
     }
 
-    fn position(&self, name: &str, names: &[&str]) -> Result<Option<usize>> {
+    /// The place of the value among some names.
+    pub fn position(&self, name: &str, names: &[&str]) -> Result<Option<usize>> {
         let Some(value) = self.value(name) else { return Ok(None) };
         let at = value.as_string().and_then(|given| names.iter().position(|name| *name == given));
         at.map(Some).ok_or_else(|| self.invalid(name, &format!("one of '{}'", names.join("', '"))))

@@ -6,8 +6,12 @@ import { Heap } from './heap.js';
 import { loadImage } from './image-decoding.js';
 import { loadMain } from './main-module.js';
 import { Mesh, type MeshOptions } from './mesh.js';
+import type { ModelSource } from './model-files.js';
 import { RayPipeline, type RayPipelineOptions } from './ray-pipeline.js';
 import { Resource } from './resource.js';
+import { Keyframes, type KeyframesOptions } from './scene/keyframes.js';
+import { loadScene, type LoadSceneOptions } from './scene/load.js';
+import { Scene } from './scene/scene.js';
 import { type LoadTextureOptions, Texture, type TextureOptions, type TextureSource } from './texture.js';
 import { type Instances, Tlas } from './tlas.js';
 import type { RawGpu } from './wasm/main.js';
@@ -136,6 +140,20 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   /** Instances take their indices from their order. */
   async createTlas(instances: Instances = []): Promise<Tlas> {
     return Tlas.create(this, instances);
+  }
+
+  /** Loads a .gltf or .glb file. */
+  loadScene(source: ModelSource, options: LoadSceneOptions = {}): Promise<Scene> {
+    return loadScene(this, source, options ?? {});
+  }
+
+  /** An empty scene, to add meshes, lights and other scenes to. */
+  createScene(): Scene {
+    return new Scene(this);
+  }
+
+  createKeyframes(options: KeyframesOptions): Keyframes {
+    return new Keyframes(new this.wasm.RawKeyframes(options));
   }
 
   createComputePass(options: ComputePassOptions): Promise<ComputePass> {

@@ -56,3 +56,12 @@ export type {
   RayPipelineOptions,
   RayRenderOptions,
 } from './ray-pipeline.js';
+export type { FileSource } from './files.js';
+export type { ModelSource } from './model-files.js';
+export type { Keyframes, KeyframesOptions, TransformKeys } from './scene/keyframes.js';
+export type { LoadSceneOptions } from './scene/load.js';
+export type * from './scene/material-types.js';
+export type { Material } from './scene/material.js';
+export type { SceneNode } from './scene/node.js';
+export type { Scene } from './scene/scene.js';
+export type * from './scene/types.js';

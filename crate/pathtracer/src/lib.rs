@@ -3,6 +3,7 @@
 mod camera;
 mod environment;
 mod lights;
+pub mod scene;
 mod stored;
 
 mod wgsl {
@@ -11,4 +12,5 @@ mod wgsl {
 
 pub use camera::{Camera, Projection};
 pub use environment::Environment;
+pub use scene::Scene;
 pub use wgsl::WGSL;

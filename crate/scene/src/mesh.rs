@@ -3,6 +3,7 @@
 use crate::Bounds;
 use crate::wire::wire;
 use glam::{Affine3A, DVec3, Vec3};
+use rayfront_error::{Result, bail, ensure};
 
 wire! {
     pub enum Attribute {
@@ -74,6 +75,33 @@ impl Primitive {
     pub fn vertex(&self, attribute: Attribute, vertex: usize) -> &[f32] {
         let width = self.width(attribute);
         &self[attribute][vertex * width..][..width]
+    }
+
+    /// Checks triangles that a program supplied.
+    pub fn validate(&self) -> Result<()> {
+        let (vertices, corners) = (self.vertex_count(), self.indices.len());
+        ensure!(vertices > 0, InvalidArgument, "a mesh needs `positions`");
+        for (&attribute, widths) in Attribute::ALL.iter().zip([3..=3, 3..=3, 4..=4, 2..=2, 2..=2, 3..=4]) {
+            let (name, values) = (attribute.name(), &self[attribute]);
+            let fits = values.len().is_multiple_of(vertices) && widths.contains(&self.width(attribute));
+            let (count, width) = (values.len(), widths.start());
+            ensure!(
+                fits || count == 0,
+                InvalidArgument,
+                "`{name}` has {count} numbers, not {width} for each of {vertices} vertices"
+            );
+            let is_finite = attribute == Attribute::Position || values.iter().all(|value| value.is_finite());
+            ensure!(is_finite, InvalidArgument, "`{name}` has a number that is not finite");
+        }
+        ensure!(
+            corners > 0 && corners.is_multiple_of(3),
+            InvalidArgument,
+            "{corners} corners do not make triangles"
+        );
+        if let Some(index) = self.indices.iter().find(|&&index| index as usize >= vertices) {
+            bail!(OutOfRange, "index {index} is out of range: there are {vertices} vertices");
+        }
+        Ok(())
     }
 
     /// Replaces the vertices by those listed, which may repeat. The indices are left alone.

@@ -41,7 +41,9 @@ impl Graph {
     /// For each node, whether it is `root` or lies below it.
     pub fn subtree(&self, root: usize) -> Vec<bool> {
         let mut inside = vec![false; self.nodes.len()];
-        self.descend(&mut |index, parent| inside[index] = index == root || parent.is_some_and(|it| inside[it]));
+        self.descend(&mut |index, parent| {
+            inside[index] = index == root || parent.is_some_and(|it| inside[it])
+        });
         inside
     }
 
@@ -50,9 +52,17 @@ impl Graph {
         let nodes: Vec<bool> = self.subtree(root).iter().map(|inside| !inside).collect();
         let mut skins = vec![false; self.skins.len()];
         for (node, _) in self.nodes.iter().zip(&nodes).filter(|(_, keep)| **keep) {
-            let Some(skin) = node.skin.filter(|&skin| !std::mem::replace(&mut skins[skin as usize], true)) else { continue };
+            let Some(skin) = node.skin.filter(|&skin| !std::mem::replace(&mut skins[skin as usize], true))
+            else {
+                continue;
+            };
             let is_whole = self.skins[skin as usize].joints.iter().all(|&joint| nodes[joint as usize]);
-            ensure!(is_whole, InvalidArgument, "the node holds a joint of the skinned node \"{}\"", node.name);
+            ensure!(
+                is_whole,
+                InvalidArgument,
+                "the node holds a joint of the skinned node \"{}\"",
+                node.name
+            );
         }
         let mut animations = Vec::new();
         for animation in &mut self.animations {

@@ -79,6 +79,18 @@ export async function parseModel(input: { blob: Blob; scene?: number | string })
   return result;
 }
 
+/** The bytes of a scene's mesh, from its attributes by name. @internal */
+export async function buildSceneMesh(input: {
+  attributes: [string, Float32Array][];
+  indices?: Uint32Array;
+  wantsTangents: boolean;
+}): Promise<Uint8Array> {
+  await need('loader');
+  const draft = new loader.MeshDraft();
+  for (const [name, values] of input.attributes) draft.set(name, values);
+  return draft.finish(input.indices, input.wantsTangents);
+}
+
 /** The bytes of a `Sky`. @internal */
 export async function decodeHdr(input: { blob: Blob; maxSide: number }): Promise<Uint8Array> {
   const [file] = await Promise.all([bytesOf(input.blob), need('loader')]);

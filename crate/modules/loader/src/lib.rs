@@ -7,7 +7,7 @@ use rayfront_error::{Error, Result, error};
 use rayfront_scene::gltf::{Codecs, Gltf, MeshoptView, SceneChoice};
 use rayfront_scene::mesh::DracoMesh;
 use rayfront_scene::wire::Wire;
-use rayfront_scene::{Attribute, Sky, hdr};
+use rayfront_scene::{Attribute, MeshData, Primitive, Sky, hdr, tangents};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -129,13 +129,45 @@ impl Model {
     }
 
     pub fn mesh(&self, number: usize) -> Result<Vec<u8>> {
-        let mesh = self.gltf.mesh(number)?;
-        let geometries = mesh.primitives.iter().map(|primitive| Triangles {
-            positions: cast_slice(&primitive[Attribute::Position]),
-            indices: Some(&primitive.indices),
-        });
-        let tree = rayfront_bvh::build_triangles(&geometries.collect::<Vec<_>>())?;
-        Ok([mesh.to_wire(), tree.to_bytes()].concat())
+        with_tree(self.gltf.mesh(number)?)
+    }
+}
+
+/// A mesh and then its tree, as a scene takes them.
+fn with_tree(mesh: MeshData) -> Result<Vec<u8>> {
+    let geometries = mesh.primitives.iter().map(|primitive| Triangles {
+        positions: cast_slice(&primitive[Attribute::Position]),
+        indices: Some(&primitive.indices),
+    });
+    let tree = rayfront_bvh::build_triangles(&geometries.collect::<Vec<_>>())?;
+    Ok([mesh.to_wire(), tree.to_bytes()].concat())
+}
+
+/// A scene's mesh that a program supplies.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct MeshDraft(Primitive);
+
+#[wasm_bindgen]
+impl MeshDraft {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn set(&mut self, name: &str, values: Vec<f32>) {
+        if let Some(attribute) = Attribute::from_name(name) {
+            self.0[attribute] = values;
+        }
+    }
+
+    pub fn finish(mut self, indices: Option<Vec<u32>>, wants_tangents: bool) -> Result<Vec<u8>> {
+        self.0.indices = indices.unwrap_or_else(|| (0..self.0.vertex_count() as u32).collect());
+        self.0.validate()?;
+        if wants_tangents && self.0[Attribute::Tangent].is_empty() {
+            tangents::generate(&mut self.0, Attribute::Uv0);
+        }
+        with_tree(MeshData::new(vec![self.0]))
     }
 }
 

@@ -1,0 +1,68 @@
+//! A mesh as scenes share it.
+
+use std::cell::RefCell;
+
+use rayfront_bvh::Tree;
+use rayfront_error::Result;
+use rayfront_gpu::Gpu;
+use rayfront_rt::accel::{self, Geometry, Mesh, Shape, Values};
+use rayfront_scene::{Attribute, MeshData, Primitive};
+
+use super::deform::RestPose;
+
+/// The attributes that hit stages read, by their names here and in the TLAS.
+pub(super) const SHADED: [(Attribute, accel::Attribute); 6] = [
+    (Attribute::Position, accel::Attribute::POSITION),
+    (Attribute::Normal, accel::Attribute::NORMAL),
+    (Attribute::Tangent, accel::Attribute::TANGENT),
+    (Attribute::Uv0, accel::Attribute::UV0),
+    (Attribute::Uv1, accel::Attribute::UV1),
+    (Attribute::Color, accel::Attribute::COLOR),
+];
+
+pub struct Asset {
+    pub(super) data: MeshData,
+    pub(super) form: Form,
+    /// For each primitive: working space of the scene that is being updated.
+    pub(super) opaque: RefCell<Vec<bool>>,
+}
+
+pub(super) enum Form {
+    Rigid(Mesh),
+    /// Each node that shows it has a BLAS of its own.
+    Deformable(RestPose),
+}
+
+impl Asset {
+    /// Without a tree, the GPU builds one.
+    pub fn new(gpu: &Gpu, mut data: MeshData, tree: Option<Tree>) -> Result<Self> {
+        let opaque = vec![true; data.primitives.len()].into();
+        if data.has(Attribute::Influences) || data.has(Attribute::Morphs) {
+            return Ok(Self { form: Form::Deformable(RestPose::new(gpu, &data, tree)?), data, opaque });
+        }
+        let mesh = upload(gpu, &data, tree.as_ref())?;
+        // Any material may become emissive, and lights are found from positions and texture coordinates.
+        for primitive in &mut data.primitives {
+            for attribute in [Attribute::Normal, Attribute::Tangent, Attribute::Color] {
+                primitive[attribute] = Vec::new();
+            }
+        }
+        Ok(Self { data, form: Form::Rigid(mesh), opaque })
+    }
+
+    pub(super) fn triangle_count(&self) -> u64 {
+        self.data.primitives.iter().map(|primitive| primitive.triangle_count() as u64).sum()
+    }
+}
+
+pub(super) fn upload(gpu: &Gpu, data: &MeshData, tree: Option<&Tree>) -> Result<Mesh> {
+    Mesh::new(gpu, Shape::Triangles, &data.primitives.iter().map(geometry).collect::<Vec<_>>(), tree)
+}
+
+fn geometry(primitive: &Primitive) -> Geometry<'_> {
+    let present =
+        SHADED.iter().filter(|&&(ours, _)| ours == Attribute::Position || !primitive[ours].is_empty());
+    let attributes =
+        present.map(|&(ours, theirs)| (theirs, Values::floats(&primitive[ours], primitive.width(ours))));
+    Geometry { attributes: attributes.collect(), indices: Some(&primitive.indices), opaque: true }
+}

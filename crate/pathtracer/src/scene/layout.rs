@@ -1,0 +1,190 @@
+//! From the graph to the TLAS: which instances there are, where, and of which materials.
+
+use glam::{DAffine3, DMat4, DVec3};
+use rayfront_error::{Result, ensure};
+use rayfront_gpu::Texel;
+use rayfront_rt::accel::Instance;
+use rayfront_scene::{AlphaMode, Bounds, Lobes, Material, Primitive, limits};
+
+use super::asset::Form;
+use super::part::{Part, Pose};
+use super::{Stale, State};
+use crate::stored::Stored;
+
+/// Emissive triangles past this many still shine, but only paths that hit them find them.
+const MAX_EMITTERS: u64 = 1 << 20;
+/// How many times its own size a scene may be from the origin of its TLAS.
+const MAX_DISTANCE: f64 = 64.0;
+
+/// A visible node with a mesh. Its instances are consecutive, and so are its geometries' records.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Shown {
+    pub node: usize,
+    pub id: u32,
+    pub first_instance: u32,
+    pub instances: u32,
+    pub first_record: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Layout {
+    pub shown: Vec<Shown>,
+    /// As `scene/material` describes them.
+    pub records: Vec<Texel>,
+    /// For each record.
+    pub material_ids: Vec<u32>,
+    pub lobes: Lobes,
+    pub has_alpha: bool,
+    stored: Option<Stored>,
+}
+
+impl State {
+    pub(super) fn part(&self, shown: &Shown) -> &Part {
+        self.entries[shown.node].part.as_ref().expect("only nodes with meshes are shown")
+    }
+
+    pub(super) fn pose(&self, shown: &Shown) -> Pose<'_> {
+        Pose::new(&self.graph, &self.placements, shown.node, &self.part(shown).asset)
+    }
+
+    /// The id of the material that a primitive of a node has now.
+    pub(super) fn material_id(&self, node: usize, part: &Part, primitive: &Primitive) -> u32 {
+        self.graph.nodes[node].material.unwrap_or_else(|| part.material(primitive, self.variant.as_deref()))
+    }
+
+    pub(super) fn material_of(&self, shown: &Shown, geometry: usize) -> Result<&Material> {
+        let id = self.layout.material_ids[shown.first_record as usize + geometry];
+        Ok(&self.materials[self.material_index(id)?].source.material)
+    }
+
+    /// Does what the edits so far call for, and no more: none builds a BLAS.
+    pub(super) fn update(&mut self) -> Result<()> {
+        let is_new_device = self.epoch != self.gpu.epoch();
+        if self.stale != Stale::default() || is_new_device {
+            self.place();
+            let has_new_instances = self.stale.layout && self.lay_out()?;
+            // Noted at once, in case a later step fails.
+            self.stale.pose |= has_new_instances || is_new_device;
+            if self.stale.pose {
+                self.apply_poses()?;
+            }
+            self.note_lights()?;
+        }
+        if self.stale.layout || self.shares_meshes {
+            self.apply_opacity()?;
+        }
+        (self.stale, self.epoch) = (Stale::default(), self.gpu.epoch());
+        Ok(())
+    }
+
+    /// True if the TLAS has new instances, which still need their transforms.
+    fn lay_out(&mut self) -> Result<bool> {
+        let mut layout = Layout::default();
+        let (mut first_instance, mut emitters) = (0, 0);
+        for (node, entry) in
+            self.entries.iter().enumerate().filter(|&(node, _)| self.placements[node].visible)
+        {
+            let Some(part) = &entry.part else { continue };
+            let instances = self.graph.nodes[node].instances.len().max(1) as u32;
+            let first_record = layout.records.len() as u32;
+            layout.shown.push(Shown { node, id: entry.id, first_instance, instances, first_record });
+            for primitive in &part.asset.data.primitives {
+                let stored = &self.materials[self.material_index(self.material_id(node, part, primitive))?];
+                let (material, triangles) = (&stored.source.material, primitive.triangle_count() as u32);
+                let mut record = [stored.stored.address(), 0, 0, entry.id];
+                let with_these = emitters + u64::from(triangles) * u64::from(instances);
+                if material.luminance() > 0.0 && with_these <= MAX_EMITTERS {
+                    record[1] = (emitters as u32).wrapping_sub(first_instance.wrapping_mul(triangles));
+                    (record[2], emitters) = (triangles, with_these);
+                }
+                layout.records.push(record);
+                layout.material_ids.push(stored.id);
+                layout.lobes.0 |= material.lobes().0;
+                layout.has_alpha |= material.alpha_mode != AlphaMode::Opaque;
+            }
+            first_instance += instances;
+            let (count, limit) = (first_instance.max(layout.records.len() as u32), limits::INSTANCES);
+            ensure!(
+                u64::from(count) <= limit,
+                LimitExceeded,
+                "a scene holds {limit} placed primitives at most"
+            );
+        }
+
+        let is_same = layout.shown == self.layout.shown;
+        match self.layout.stored.take().filter(|_| is_same) {
+            Some(stored) => {
+                self.gpu.heap()?.data().write(stored.address(), &layout.records)?;
+                layout.stored = Some(stored);
+                self.layout = layout;
+                Ok(false)
+            }
+            None => {
+                let stored = Stored::new(&self.gpu, &layout.records)?;
+                let mut instances = Vec::new();
+                for shown in &layout.shown {
+                    let Some(mesh) = self.entries[shown.node].mesh() else { continue };
+                    let instance = || Instance {
+                        custom_index: stored.address() + shown.first_record,
+                        ..Instance::new(mesh.clone())
+                    };
+                    instances.extend((0..shown.instances).map(|_| instance()));
+                }
+                self.tlas.set_all(&instances)?;
+                self.layout = Layout { stored: Some(stored), ..layout };
+                self.numbering += 1;
+                Ok(true)
+            }
+        }
+    }
+
+    /// A geometry is opaque unless one of the nodes that show it needs any-hit. Another scene may have had
+    /// its own say since the last time.
+    fn apply_opacity(&self) -> Result<()> {
+        for shown in &self.layout.shown {
+            self.part(shown).asset.opaque.borrow_mut().fill(true);
+        }
+        for shown in self.layout.shown.iter().filter(|_| self.layout.has_alpha) {
+            for (geometry, opaque) in self.part(shown).asset.opaque.borrow_mut().iter_mut().enumerate() {
+                *opaque &= self.material_of(shown, geometry)?.alpha_mode == AlphaMode::Opaque;
+            }
+        }
+        for shown in &self.layout.shown {
+            let Some(mesh) = self.entries[shown.node].mesh() else { continue };
+            for (geometry, &opaque) in (0..).zip(self.part(shown).asset.opaque.borrow().iter()) {
+                mesh.set_opaque(geometry, opaque)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn apply_poses(&mut self) -> Result<()> {
+        let mut rough = Bounds::default();
+        let mut transforms = Vec::new();
+        for shown in &self.layout.shown {
+            let entry = &mut self.entries[shown.node];
+            let Some(Part { asset, .. }) = &entry.part else { continue };
+            let pose = Pose::new(&self.graph, &self.placements, shown.node, asset);
+            if let (Some(deformed), Form::Deformable(rest)) = (&mut entry.deformed, &asset.form) {
+                deformed.set_pose(rest, &pose.joints, pose.weights)?;
+            }
+            let bend =
+                pose.joints.first().map(|joint| DAffine3::from_mat4(glam::Mat4::from(*joint).as_dmat4()));
+            for transform in pose.transforms() {
+                rough.include_box(&asset.data.bounds, &bend.map_or(transform, |bend| transform * bend));
+                transforms.push(transform);
+            }
+        }
+        // It stays put for as long as it will do, since rays from outside have to follow it.
+        if !rough.is_empty() && rough.center().distance(self.origin) > MAX_DISTANCE * rough.diagonal() {
+            self.origin = if rough.is_far(MAX_DISTANCE) { rough.center() } else { DVec3::ZERO };
+        }
+        let single = |transform: &DAffine3| DMat4::from(self.relative(*transform)).as_mat4().to_cols_array();
+        self.tlas.set_transforms(0, &transforms.iter().map(single).collect::<Vec<_>>())
+    }
+
+    /// The same transform in the space of the TLAS.
+    pub(super) fn relative(&self, world_from_any: DAffine3) -> DAffine3 {
+        DAffine3 { translation: world_from_any.translation - self.origin, ..world_from_any }
+    }
+}

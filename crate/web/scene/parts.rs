@@ -1,0 +1,115 @@
+//! Meshes and images on their way into a scene.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rayfront_bvh::Tree;
+use rayfront_error::Result;
+use rayfront_gpu::{Gpu, Image, ImageDesc, wgpu};
+use rayfront_pathtracer::scene::{Asset, Import};
+use rayfront_scene::wire::Wire;
+use rayfront_scene::{Graph, MeshData, Node, area_light};
+use wasm_bindgen::prelude::*;
+use web_sys::ImageBitmap;
+
+use super::RawScene;
+use crate::gpu::RawGpu;
+use crate::texture::{RawTexture, bitmap_pixels};
+
+/// Each kind is numbered in the order of adding.
+#[wasm_bindgen]
+pub struct RawParts {
+    gpu: Gpu,
+    meshes: RefCell<Vec<Rc<Asset>>>,
+    pub(super) images: RefCell<Vec<Image>>,
+}
+
+#[wasm_bindgen]
+impl RawParts {
+    #[wasm_bindgen(constructor)]
+    pub fn new(gpu: &RawGpu) -> Self {
+        Self { gpu: gpu.0.clone(), meshes: RefCell::default(), images: RefCell::default() }
+    }
+
+    /// From the worker: a mesh, and then its tree.
+    #[wasm_bindgen(js_name = addMesh)]
+    pub fn add_mesh(&self, bytes: &[u8]) -> Result<()> {
+        let mut rest = bytes;
+        let data = MeshData::take(&mut rest);
+        self.push(data, Some(Tree::from_bytes(rest)?))
+    }
+
+    fn push(&self, data: MeshData, tree: Option<Tree>) -> Result<()> {
+        self.gpu.check_alive()?;
+        let asset = self.gpu.isolated(|| Asset::new(&self.gpu, data, tree))?;
+        self.meshes.borrow_mut().push(asset.into());
+        Ok(())
+    }
+
+    /// Takes the bitmap over.
+    #[wasm_bindgen(js_name = addBitmap)]
+    pub fn add_bitmap(&self, bitmap: ImageBitmap) -> Result<()> {
+        let desc = ImageDesc::new(
+            "a scene's image",
+            bitmap.width(),
+            bitmap.height(),
+            wgpu::TextureFormat::Rgba8UnormSrgb,
+        );
+        self.images.borrow_mut().push(Image::with_pixels(&self.gpu, desc, bitmap_pixels(bitmap))?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = addTexture)]
+    pub fn add_texture(&self, texture: &RawTexture) -> usize {
+        let mut images = self.images.borrow_mut();
+        images.push(texture.0.clone());
+        images.len() - 1
+    }
+
+    fn import(&self, graph: Graph) -> Import {
+        Import::new(graph, &self.meshes.borrow(), &self.images.borrow())
+    }
+
+    /// One node, which shows the first mesh if there is one.
+    fn lone_node(&self) -> Graph {
+        let mesh = (!self.meshes.borrow().is_empty()).then_some(0);
+        Graph { nodes: vec![Node { mesh, ..Node::default() }], ..Graph::default() }
+    }
+}
+
+/// Each returns the id of the first node that it adds.
+#[wasm_bindgen]
+impl RawScene {
+    #[wasm_bindgen(js_name = addGraph)]
+    pub fn add_graph(&self, graph: &[u8], parts: &RawParts) -> Result<u32> {
+        self.add(parts.import(Graph::from_wire(graph)))
+    }
+
+    /// Without a material, a mesh gets a plain one of its own.
+    #[wasm_bindgen(js_name = addNode)]
+    pub fn add_node(&self, parts: &RawParts, material: Option<u32>) -> Result<u32> {
+        let mut graph = parts.lone_node();
+        match material {
+            Some(id) => drop(self.0.material(id)?),
+            None => graph.materials.extend(graph.nodes[0].mesh.map(|_| super::material::plain())),
+        }
+        self.add(parts.import(graph).with_material(material.unwrap_or(0)))
+    }
+
+    #[wasm_bindgen(js_name = addAreaLight)]
+    pub fn add_area_light(&self, parts: &RawParts, is_round: bool, width: f32, height: f32) -> Result<u32> {
+        parts.push(area_light::mesh(is_round, width, height), None)?;
+        self.add(
+            parts.import(Graph { materials: area_light::materials(), ..parts.lone_node() }).into_lights(),
+        )
+    }
+
+    #[wasm_bindgen(js_name = addScene)]
+    pub fn add_scene(&self, other: &RawScene) -> Result<u32> {
+        self.add(other.0.copy(&self.0)?.under_root())
+    }
+
+    fn add(&self, import: Import) -> Result<u32> {
+        self.0.gpu().isolated(|| self.0.add(import))
+    }
+}

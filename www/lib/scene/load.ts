@@ -1,0 +1,108 @@
+import { Load } from '../files.js';
+import type { Gpu } from '../gpu.js';
+import { decodeImage } from '../image-decoding.js';
+import { type ModelFiles, type ModelSource, openModel } from '../model-files.js';
+import type { TaskOptions } from '../task.js';
+import { prepareWorker, runJob } from '../worker/pool.js';
+import type { Host } from '../worker/protocol.js';
+import { RayfrontError } from '../error.js';
+import { Scene } from './scene.js';
+
+export interface LoadSceneOptions extends TaskOptions {
+  /** Which of the file's scenes, by name or number. Default: the one that the file says. */
+  scene?: string | number;
+  /** What the URIs in a .gltf are relative to. Default: its own URL. */
+  baseUrl?: string | URL;
+  /** Images with a longer side are scaled down. Default: what the device and the memory budget allow. */
+  maxTextureSize?: number;
+}
+
+type ImageList = Parameters<Host['images']>[0];
+
+/** Of a memory budget. Ray queues and films have the rest. */
+const TEXTURE_SHARE = 1 / 3;
+
+/** The longest side that lets this many images keep to the gpu's budget. */
+function affordableSide(gpu: Gpu, count: number): number {
+  const texels = ((gpu.raw.memoryBudget() ?? Infinity) * TEXTURE_SHARE) / 4 / count;
+  return Math.max(64, 2 ** Math.floor(Math.log2(texels) / 2));
+}
+
+function decodeImages(
+  gpu: Gpu,
+  list: ImageList,
+  files: ModelFiles,
+  load: Load,
+  most = Infinity,
+): Promise<ImageBitmap>[] {
+  const maxSide = Math.min(most, affordableSide(gpu, list.length));
+  return list.map(async ({ index, source }) => {
+    const { blob, name } =
+      typeof source === 'string'
+        ? await files.read(source)
+        : { blob: source, name: `image ${index} of ${files.main.name}` };
+    return decodeImage(gpu, blob, { name, signal: load.signal, maxSide });
+  });
+}
+
+function checkOptions({ scene, maxTextureSize }: LoadSceneOptions): void {
+  if (!(scene === undefined || typeof scene === 'string' || scene === scene >>> 0)) {
+    throw new RayfrontError('invalid-argument', '`scene` must be a name or a whole number');
+  }
+  if (!(maxTextureSize === undefined || maxTextureSize >= 1)) {
+    throw new RayfrontError('invalid-argument', '`maxTextureSize` must be 1 or more');
+  }
+}
+
+/** The worker parses and builds trees while the browser decodes images, and each mesh goes up as it arrives. @internal */
+export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadSceneOptions): Promise<Scene> {
+  checkOptions(options);
+  const scene = new Scene(gpu);
+  const parts = scene.newParts();
+  let images: Promise<ImageBitmap>[] = [];
+  try {
+    return await Load.run(options, async (load) => {
+      prepareWorker();
+      const files = await openModel(source, options.baseUrl, load);
+      const host: Partial<Host> = {
+        buffer: async (uri) => (await files.read(uri)).blob,
+        mesh: (bytes) => parts.addMesh(bytes),
+        async images(list) {
+          await Promise.all((images = decodeImages(gpu, list, files, load, options.maxTextureSize)));
+        },
+      };
+      const { blob, name } = files.main;
+      const model = await runJob(
+        'parseModel',
+        { blob, scene: options.scene },
+        { signal: load.signal, name, host },
+      );
+      const bitmaps = await Promise.all(images);
+      images = [];
+      for (const bitmap of bitmaps) parts.addBitmap(bitmap);
+      scene.raw.addGraph(model.graph, parts);
+      scene.fileScenes = model.scenes;
+      for (const warning of model.warnings) gpu.emit('warning', `${name}: ${warning}`);
+      await nextTask();
+      scene.tlas.update();
+      return scene;
+    });
+  } catch (error) {
+    scene.destroy();
+    for (const image of images)
+      image.then(
+        (bitmap) => bitmap.close(),
+        () => undefined,
+      );
+    throw error;
+  } finally {
+    parts.free();
+  }
+}
+
+/** Lets the page breathe. Unlike a timer, a message is not held back in a hidden tab. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+}

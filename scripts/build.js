@@ -17,6 +17,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fail, root, run } from './process.js';
 import { ensurePackages, ensureRust, ensureWasmBindgen, WASM_TARGET } from './setup.js';
+import { bindForRelease, bindQuickly } from './wasm/bind.js';
 
 const source = join(root, 'www/lib');
 const bindings = join(source, 'wasm');
@@ -27,15 +28,13 @@ const lazyModules = join(root, 'crate/modules');
 /** Parsing and BVH builds are unusably slow without optimisation. */
 const ALWAYS_OPTIMISED = ['loader'];
 
-/** naga traps on some malformed shaders, after which its module starts afresh. */
-const RESETTABLE = ['shader'];
-
 const crateOf = (module) => (module === 'main' ? 'rayfront' : `rayfront-module-${module}`);
 
-/** Panic messages hold source paths, which would otherwise name the builder's home folder. */
-function shortPaths() {
+function releaseFlags() {
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'registry/src');
-  return `target.${WASM_TARGET}.rustflags=${JSON.stringify([`--remap-path-prefix=${registry}=`])}`;
+  // Panic messages hold source paths, which would name the builder's home folder. Splitting needs relocations.
+  const flags = [`--remap-path-prefix=${registry}=`, '-Clink-arg=--emit-relocs'];
+  return ['--release', '--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
 }
 
 function compile(modules, flags) {
@@ -47,27 +46,13 @@ function compile(modules, flags) {
 /** Writes a module's JavaScript, types and final wasm to www/lib/wasm, unless they are current. */
 async function bind(module, profile) {
   const input = join(target, WASM_TARGET, profile, `${crateOf(module).replaceAll('-', '_')}.wasm`);
-  const wasm = join(bindings, `${module}_bg.wasm`);
   const stampFile = join(bindings, `${module}.stamp`);
-  const stamp = `${profile} ${statSync(input).mtimeMs}`;
+  const scripts = readdirSync(join(root, 'scripts/wasm')).map((file) => join(root, 'scripts/wasm', file));
+  const stamp = [input, ...scripts].map((file) => `${file} ${statSync(file).mtimeMs}`).join('\n');
   if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
 
   rmSync(stampFile, { force: true });
-  const flags = [
-    '--target',
-    'web',
-    '--omit-default-module-path',
-    '--out-dir',
-    bindings,
-    '--out-name',
-    module,
-  ];
-  if (RESETTABLE.includes(module)) flags.push('--experimental-reset-state-function');
-  run('wasm-bindgen', [input, ...flags]);
-  if (profile === 'release') {
-    const { shrink } = await import('./shrink.js');
-    await shrink(wasm, join(bindings, `${module}.js`));
-  }
+  await (profile === 'release' ? bindForRelease : bindQuickly)(input, module, bindings);
   writeFileSync(stampFile, stamp);
 }
 
@@ -125,7 +110,7 @@ if (!options.js) {
     compile(optimised, ['--config', 'profile.dev.opt-level=2']);
   } else {
     // One invocation compiles shared dependencies once; LTO drops what a module does not call.
-    compile(modules, ['--release', '--config', shortPaths()]);
+    compile(modules, releaseFlags());
   }
   await Promise.all(modules.map((module) => bind(module, options.dev ? 'debug' : 'release')));
 }

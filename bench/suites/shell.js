@@ -19,7 +19,8 @@ async function emptyFrame(gpu) {
       spent += performance.now() - start;
     });
   const view = gpu.createWindow();
-  const until = (count) => new Promise((resolve) => view.onFrame(({ index }) => index === count && resolve()));
+  const until = (count) =>
+    new Promise((resolve) => view.onFrame(({ index }) => index === count && resolve()));
   await until(FRAMES);
   spent = 0;
   await until(2 * FRAMES);
@@ -44,7 +45,8 @@ async function routeMatch() {
   const patterns = Array.from({ length: ROUTES }, (_, i) => [`/area${i % 10}/page${i}/:id/edit`, () => {}]);
   const router = await createRouter(Object.fromEntries(patterns));
   const match = (i) => {
-    if (!router.match(`/area${i % 10}/page${i % ROUTES}/${i}/edit?tab=posts`)) throw new Error('no route matched');
+    if (!router.match(`/area${i % 10}/page${i % ROUTES}/${i}/edit?tab=posts`))
+      throw new Error('no route matched');
   };
   const milliseconds = await time(match, { calls: ROUTES });
   router.destroy();

@@ -4,7 +4,7 @@ import { ComputePass, type ComputePassOptions } from './compute-pass.js';
 import { RayfrontError } from './error.js';
 import { Heap } from './heap.js';
 import { loadImage } from './image-decoding.js';
-import { loadMain } from './main-module.js';
+import { loadMain, withToolkit } from './main-module.js';
 import { Mesh, type MeshOptions } from './mesh.js';
 import type { ModelSource } from './model-files.js';
 import { RayPipeline, type RayPipelineOptions } from './ray-pipeline.js';
@@ -134,12 +134,12 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   }
 
   createMesh(options: MeshOptions): Promise<Mesh> {
-    return Mesh.create(this, options);
+    return withToolkit(() => Mesh.create(this, options));
   }
 
   /** Instances take their indices from their order. */
   async createTlas(instances: Instances = []): Promise<Tlas> {
-    return Tlas.create(this, instances);
+    return withToolkit(() => Tlas.create(this, instances));
   }
 
   /** Loads a .gltf or .glb file. */
@@ -157,11 +157,11 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   }
 
   createComputePass(options: ComputePassOptions): Promise<ComputePass> {
-    return ComputePass.create(this, options);
+    return withToolkit(() => ComputePass.create(this, options));
   }
 
   createRayPipeline(options: RayPipelineOptions): Promise<RayPipeline> {
-    return RayPipeline.create(this, options);
+    return withToolkit(() => RayPipeline.create(this, options));
   }
 
   /** Resolves when the GPU has done all that was asked of it so far. */

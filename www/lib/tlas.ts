@@ -10,6 +10,7 @@ import {
   type InstanceOptions,
   pack,
 } from './instances.js';
+import { withToolkit } from './main-module.js';
 import { Mesh, wordsOf } from './mesh.js';
 import {
   type GpuQueryOptions,
@@ -113,12 +114,12 @@ export class Tlas extends Resource<RawTlas> {
 
   /** The closest hit of each ray. Any-hit and intersection stages play no part: boxes are hit as boxes. */
   async intersect(rays: Rays, options: IntersectOptions = {}): Promise<Hits> {
-    return intersect(this.raw, rays, options);
+    return withToolkit(() => intersect(this.raw, rays, options));
   }
 
   /** For each ray, 1 if it hits anything. */
   async occluded(rays: Rays, options: OccludedOptions = {}): Promise<Uint8Array> {
-    return occluded(this.raw, rays, options);
+    return withToolkit(() => occluded(this.raw, rays, options));
   }
 
   /** Traces rays from one GPU buffer into another, with no readback. */

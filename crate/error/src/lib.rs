@@ -52,8 +52,12 @@ impl Code {
     }
 }
 
+/// One pointer wide, which makes every `?` and so the whole download smaller.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Details {
     pub code: Code,
     /// Names the cause, in the user's terms.
     pub message: String,
@@ -61,8 +65,17 @@ pub struct Error {
 
 impl Error {
     #[cold]
+    #[inline(never)]
     pub fn new(code: Code, message: fmt::Arguments) -> Self {
-        Self { code, message: fmt::format(message) }
+        Self(Box::new(Details { code, message: fmt::format(message) }))
+    }
+}
+
+impl std::ops::Deref for Error {
+    type Target = Details;
+
+    fn deref(&self) -> &Details {
+        &self.0
     }
 }
 

@@ -1,6 +1,6 @@
 use std::{cell::RefCell, num::NonZero, rc::Rc};
 
-use rayfront_error::{Code, Error, Result, bail, ensure};
+use rayfront_error::{Code, Error, Result, bail, ensure, error};
 use rayfront_shader::{BindingKind, Linked};
 
 use crate::{
@@ -238,6 +238,6 @@ async fn locate(module: &wgpu::ShaderModule, linked: &Linked, error: Error) -> E
     let first = messages.iter().find(|it| it.message_type == wgpu::CompilationMessageType::Error);
     match first.and_then(|it| Some((it.location?, &it.message))) {
         Some((location, message)) => linked.error_at(location.offset as usize, message),
-        None => Error { code: Code::InvalidShader, ..error },
+        None => error!(InvalidShader, "{}", error.message),
     }
 }

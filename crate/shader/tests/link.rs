@@ -10,7 +10,7 @@ fn program(text: &str) -> Program {
 }
 
 fn failure(text: &str) -> String {
-    Program::new(&[LIBRARY]).source("mine.wgsl", text).err().unwrap().message
+    Program::new(&[LIBRARY]).source("mine.wgsl", text).err().unwrap().message.clone()
 }
 
 #[test]

@@ -1,6 +1,6 @@
-use std::{cell::RefCell, num::NonZero, rc::Rc};
+use std::{cell::{Cell, RefCell}, num::NonZero, rc::Rc};
 
-use rayfront_error::{Code, Error, Result, bail, ensure, error};
+use rayfront_error::{Code, Result, bail, ensure};
 use rayfront_shader::{BindingKind, Linked};
 
 use crate::{
@@ -25,10 +25,11 @@ struct Inner {
     linked: Linked,
     constants: Vec<(String, f64)>,
     compiled: PerDevice<Compiled>,
+    /// The epoch in which it last compiled without an error.
+    verified: Cell<u32>,
 }
 
 struct Compiled {
-    module: wgpu::ShaderModule,
     group_layout: wgpu::BindGroupLayout,
     pipeline: wgpu::ComputePipeline,
     /// By the id, offset and size of each resource; the newest first.
@@ -53,6 +54,7 @@ impl Kernel {
             linked,
             constants,
             compiled: PerDevice::default(),
+            verified: Cell::new(0),
         }))
     }
 
@@ -60,17 +62,26 @@ impl Kernel {
         &self.0.linked
     }
 
-    /// Starts to compile now. The future gives the outcome, with an error located in its own file.
+    /// Starts to compile now, beside other kernels. The future gives the outcome, with an error located in its
+    /// own file.
     pub fn compile(&self) -> impl Future<Output = Result<()>> + use<> {
-        let kernel = self.clone();
-        let verdict = self.0.gpu.checked(|| self.compiled().map(drop));
+        let (kernel, epoch) = (self.clone(), self.0.gpu.epoch());
+        let started = (self.0.verified.get() != epoch).then(|| self.0.gpu.checked(|| self.start()));
         async move {
-            match verdict.await {
+            let Inner { gpu, linked, compiled, verified, .. } = &*kernel.0;
+            let Some(started) = started else { return Ok(()) };
+            let outcome = async { started.await?.await }.await;
+            match outcome {
+                _ if gpu.epoch() != epoch => bail!(DeviceLost, "the device was lost"),
+                Ok(made) => drop(compiled.get(gpu, || Ok(made))?),
                 Err(error) if error.code == Code::GpuError => {
-                    Err(locate(&kernel.compiled()?.module, &kernel.0.linked, error).await)
+                    gpu.validate(linked).await?;
+                    bail!(InvalidShader, "{}", error.message);
                 }
-                outcome => outcome,
+                Err(error) => return Err(error),
             }
+            verified.set(epoch);
+            Ok(())
         }
     }
 
@@ -97,25 +108,39 @@ impl Kernel {
     }
 
     fn compiled(&self) -> Result<Rc<Compiled>> {
-        let Inner { gpu, label, linked, constants, compiled } = &*self.0;
-        compiled.get(gpu, || {
-            layout::check_storage_count(gpu, label, linked)?;
-            let (module, group_layout, layout) =
-                layout::compile(gpu, label, linked, wgpu::ShaderStages::COMPUTE)?;
-            let constants: Vec<_> = constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
-            let pipeline = gpu.device().create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(label),
+        self.0.compiled.get(&self.0.gpu, || {
+            let (group_layout, create) = self.prepare()?;
+            Ok(Compiled { group_layout, pipeline: create(), groups: RefCell::default() })
+        })
+    }
+
+    fn start(&self) -> Result<impl Future<Output = Result<Compiled>> + use<>> {
+        let (group_layout, create) = self.prepare()?;
+        #[cfg(target_arch = "wasm32")]
+        let pipeline = crate::background::compile(&self.0.gpu.device(), create);
+        #[cfg(not(target_arch = "wasm32"))]
+        let pipeline = std::future::ready(Result::Ok(create()));
+        Ok(async { Ok(Compiled { group_layout, pipeline: pipeline.await?, groups: RefCell::default() }) })
+    }
+
+    /// The layout of the bindings, and a function that makes the pipeline.
+    fn prepare(&self) -> Result<(wgpu::BindGroupLayout, impl Fn() -> wgpu::ComputePipeline + use<>)> {
+        let Inner { gpu, label, linked, .. } = &*self.0;
+        layout::check_storage_count(gpu, label, linked)?;
+        let (module, group_layout, layout) = layout::compile(gpu, label, linked, wgpu::ShaderStages::COMPUTE)?;
+        let (kernel, device) = (self.0.clone(), gpu.device());
+        let create = move || {
+            let constants: Vec<_> = kernel.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(&kernel.label),
                 layout: Some(&layout),
                 module: &module,
                 entry_point: None,
-                compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: &constants,
-                    ..Default::default()
-                },
+                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
                 cache: None,
-            });
-            Ok(Compiled { module, group_layout, pipeline, groups: RefCell::default() })
-        })
+            })
+        };
+        Ok((group_layout, create))
     }
 
     fn record(&self, bindings: &Bindings, dispatch: &dyn Fn(&mut wgpu::ComputePass)) -> Result<()> {
@@ -216,28 +241,3 @@ impl Kernel {
     }
 }
 
-impl Gpu {
-    /// Has the browser check a module that need not have an entry point.
-    pub async fn validate(&self, linked: &Linked) -> Result<()> {
-        let mut module = None;
-        let verdict = self.checked(|| {
-            module = Some(layout::module(self, None, linked));
-            Ok(())
-        });
-        let verdict = verdict.await;
-        match (verdict, module) {
-            (Err(error), Some(module)) => Err(locate(&module, linked, error).await),
-            (verdict, _) => verdict,
-        }
-    }
-}
-
-/// The compiler's first error at its place in the source, or else `error`.
-async fn locate(module: &wgpu::ShaderModule, linked: &Linked, error: Error) -> Error {
-    let messages = module.get_compilation_info().await.messages;
-    let first = messages.iter().find(|it| it.message_type == wgpu::CompilationMessageType::Error);
-    match first.and_then(|it| Some((it.location?, &it.message))) {
-        Some((location, message)) => linked.error_at(location.offset as usize, message),
-        None => error!(InvalidShader, "{}", error.message),
-    }
-}

@@ -1,6 +1,6 @@
-//! Turns the bindings of a linked module into a pipeline layout.
+//! Hands a linked module to the device: its code, and its bindings as a pipeline layout.
 
-use rayfront_error::{Result, ensure, error};
+use rayfront_error::{Error, Result, ensure, error};
 use rayfront_shader::{Access, BindingKind, Dimension, Linked, Texel};
 use wgpu::{BindingType, BufferBindingType, StorageTextureAccess, TextureFormat, TextureSampleType};
 
@@ -30,7 +30,7 @@ pub(crate) fn compile(
     Ok((module(gpu, label, linked), group, pipeline))
 }
 
-pub(crate) fn module(gpu: &Gpu, label: Option<&str>, linked: &Linked) -> wgpu::ShaderModule {
+fn module(gpu: &Gpu, label: Option<&str>, linked: &Linked) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(linked.code.as_str().into());
     gpu.device().create_shader_module(wgpu::ShaderModuleDescriptor { label, source })
 }
@@ -103,4 +103,30 @@ fn binding_type(kind: &BindingKind) -> Result<BindingType> {
             view_dimension: view_dimension(*dimension),
         },
     })
+}
+
+impl Gpu {
+    /// Has the browser check a module that need not have an entry point.
+    pub async fn validate(&self, linked: &Linked) -> Result<()> {
+        let mut module = None;
+        let verdict = self.checked(|| {
+            module = Some(self::module(self, None, linked));
+            Ok(())
+        });
+        let verdict = verdict.await;
+        match (verdict, module) {
+            (Err(error), Some(module)) => Err(locate(&module, linked, error).await),
+            (verdict, _) => verdict,
+        }
+    }
+}
+
+/// The compiler's first error at its place in the source, or else `error`.
+async fn locate(module: &wgpu::ShaderModule, linked: &Linked, error: Error) -> Error {
+    let messages = module.get_compilation_info().await.messages;
+    let first = messages.iter().find(|it| it.message_type == wgpu::CompilationMessageType::Error);
+    match first.and_then(|it| Some((it.location?, &it.message))) {
+        Some((location, message)) => linked.error_at(location.offset as usize, message),
+        None => error!(InvalidShader, "{}", error.message),
+    }
 }

@@ -5,6 +5,8 @@
 //! the device is replaced.
 
 mod allocation;
+#[cfg(target_arch = "wasm32")]
+mod background;
 mod bindings;
 mod blit;
 mod buffer;

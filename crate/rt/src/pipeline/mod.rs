@@ -71,7 +71,6 @@ struct Inner {
     trace: Kernel,
     shade: Kernel,
     resolve: Kernel,
-    has_resolve_stage: bool,
     uses: Uses,
     room: Room,
     outputs: u32,
@@ -152,7 +151,6 @@ impl RayPipeline {
             trace: kernel("trace", "rtTraceKernel")?,
             shade: kernel("shade", "rtShadeKernel")?,
             resolve: kernel("resolve", "rtResolveKernel")?,
-            has_resolve_stage: table.resolve.is_some(),
             uses,
             room,
             outputs,
@@ -171,12 +169,12 @@ impl RayPipeline {
         self.0.outputs
     }
 
-    /// Compiles the kernels that hold stages, and gives the first error.
+    /// Compiles the kernels side by side, and gives the first error.
     pub async fn compile(&self) -> Result<()> {
-        let Inner { gpu, generate, trace, shade, resolve, has_resolve_stage, .. } = &*self.0;
+        let Inner { gpu, generate, trace, shade, resolve, queues, .. } = &*self.0;
         gpu.retrying(async || {
-            let kernels = [generate, trace, shade].into_iter().chain(has_resolve_stage.then_some(resolve));
-            for verdict in kernels.map(Kernel::compile).collect::<Vec<_>>() {
+            let kernels = [generate, trace, shade, resolve, &queues.prep, &queues.commit];
+            for verdict in kernels.map(Kernel::compile) {
                 verdict.await?;
             }
             Ok(())

@@ -30,13 +30,20 @@ pub(crate) fn compile<Create: Fn() -> wgpu::ComputePipeline>(
     let (own, slot) = (device.clone(), started.clone());
     let start = Closure::once_into_js(move |descriptor: JsValue| {
         let method = Reflect::get(&own, &"createComputePipelineAsync".into()).unwrap_or_default();
-        slot.set(method.unchecked_ref::<Function>().call1(&own, &descriptor).unwrap_or_else(|it| Promise::reject(&it).into()));
+        slot.set(
+            method
+                .unchecked_ref::<Function>()
+                .call1(&own, &descriptor)
+                .unwrap_or_else(|it| Promise::reject(&it).into()),
+        );
         JsValue::from(Object::new())
     });
     with_method(&device, &start, &create);
     let pipeline = JsFuture::from(started.take().unchecked_into::<Promise>());
     async move {
-        let pipeline = pipeline.await.map_err(|thrown| error!(GpuError, "{}", String::from(thrown.unchecked_ref::<js_sys::Error>().message())))?;
+        let pipeline = pipeline.await.map_err(|thrown| {
+            error!(GpuError, "{}", String::from(thrown.unchecked_ref::<js_sys::Error>().message()))
+        })?;
         Ok(with_method(&device, &Closure::once_into_js(move |_: JsValue| pipeline), create))
     }
 }

@@ -1,4 +1,8 @@
-use std::{cell::{Cell, RefCell}, num::NonZero, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    num::NonZero,
+    rc::Rc,
+};
 
 use rayfront_error::{Code, Result, bail, ensure};
 use rayfront_shader::{BindingKind, Linked};
@@ -127,16 +131,21 @@ impl Kernel {
     fn prepare(&self) -> Result<(wgpu::BindGroupLayout, impl Fn() -> wgpu::ComputePipeline + use<>)> {
         let Inner { gpu, label, linked, .. } = &*self.0;
         layout::check_storage_count(gpu, label, linked)?;
-        let (module, group_layout, layout) = layout::compile(gpu, label, linked, wgpu::ShaderStages::COMPUTE)?;
+        let (module, group_layout, layout) =
+            layout::compile(gpu, label, linked, wgpu::ShaderStages::COMPUTE)?;
         let (kernel, device) = (self.0.clone(), gpu.device());
         let create = move || {
-            let constants: Vec<_> = kernel.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
+            let constants: Vec<_> =
+                kernel.constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&kernel.label),
                 layout: Some(&layout),
                 module: &module,
                 entry_point: None,
-                compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants: &constants,
+                    ..Default::default()
+                },
                 cache: None,
             })
         };
@@ -240,4 +249,3 @@ impl Kernel {
         group
     }
 }
-

@@ -14,10 +14,15 @@ fn rtShowBackground(radiance: vec3f) {
   if rtPath.isTransparent != 0u { rtAccumulateTransparency(1.0); } else { rtAccumulate(radiance); }
 }
 
+// The denoiser divides by this, so what shines by itself is in it, and stays sharp.
+fn rtGuide(albedo: vec3f, coverage: f32) {
+  if rtPath.hasGuides != 0u { rtAccumulateTo(RT_OUTPUT_ALBEDO, vec4f(albedo, coverage)); }
+}
+
 // How far along a camera ray the ground catches shadows; RT_FAR if it does not.
 fn rtGroundDistance(ray: RtRay) -> f32 {
   let height = ray.origin.y - rtPath.ground;
-  if !RT_USE_SHADOW_CATCHER || height <= 0.0 || height > 1e29 || ray.direction.y > -1e-6 { return RT_FAR; }
+  if !RT_USE_GROUND || height <= 0.0 || height > 1e29 || ray.direction.y > -1e-6 { return RT_FAR; }
   return height / -ray.direction.y;
 }
 
@@ -54,16 +59,12 @@ fn rtCatchShadow(position: vec3f, normal: vec3f, behind: vec3f) {
       choice = min((choice - chance) / (1.0 - chance), RT_ALMOST_ONE);
     }
   }
-  rtEmitToSky(ray, RtPathState(behind, 1.0, 0u, RT_PATH_CATCHER, vec3f(0.0)));
+  rtEmitRay(ray, rtPackPath(RtPathState(behind, 1.0, 0u, RT_PATH_CATCHER, vec3f(0.0))));
 }
 
 fn rtGroundPoint(ray: RtRay, distance: f32) -> vec3f {
   let point = ray.origin + distance * ray.direction;
   return vec3f(point.x, rtPath.ground, point.z);
-}
-
-fn rtCatchOnGround(ray: RtRay, distance: f32) {
-  rtCatchShadow(rtGroundPoint(ray, distance), vec3f(0.0, 1.0, 0.0), rtBackground(ray.direction));
 }
 
 // Handles a camera ray that meets the ground or a catcher's material first.
@@ -72,6 +73,8 @@ fn rtCatches(ray: RtRay, hit: RtHit, surface: RtSurface) -> bool {
   let isGround = ground < hit.t;
   if !isGround && !surface.shadowCatcher { return false; }
   let position = select(rtOffsetOrigin(hit, -ray.direction), rtGroundPoint(ray, ground), isGround);
-  rtCatchShadow(position, select(surface.normal, vec3f(0.0, 1.0, 0.0), isGround), rtBackground(ray.direction));
+  let behind = rtBackground(ray.direction);
+  rtGuide(behind, 0.0);
+  rtCatchShadow(position, select(surface.normal, vec3f(0.0, 1.0, 0.0), isGround), behind);
   return true;
 }

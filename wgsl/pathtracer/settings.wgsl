@@ -47,11 +47,19 @@ struct RtLights {
   sunIrradiance: f32,
 }
 
-// A probe sends one ray through the centre of each pixel, and reports on its hit in place of radiance.
+// A probe reports on the first hit in place of radiance.
 const RT_PROBE_OFF = 0u;
-// Instance + 1, geometry, distance.
-const RT_PROBE_IDENTITY = 1u;
-const RT_PROBE_POSITION = 2u;
+const RT_PROBE_ALBEDO = 1u;
+const RT_PROBE_NORMAL = 2u;
+// These cannot be averaged, so their rays go through the centres of the pixels and of the lens.
+const RT_PROBE_DEPTH = 3u;
+// Instance, geometry and primitive.
+const RT_PROBE_INSTANCE = 4u;
+const RT_PROBE_POSITION = 5u;
+
+// The denoiser's outputs of the film: albedo with coverage, and normal with distance.
+const RT_OUTPUT_ALBEDO = 1u;
+const RT_OUTPUT_NORMAL = 2u;
 
 struct RtPathSettings {
   camera: RtCamera,
@@ -60,8 +68,9 @@ struct RtPathSettings {
   backdrop: RtSky,
   lights: RtLights,
   isTransparent: u32,
-  // Whether any surface gives off light. If none does, a path's last ray only looks for the sky.
-  hasGlow: u32,
+  // Where no surface gives off light, a path's last ray only asks if the sky is in view, as a shadow ray does.
+  endsWithShadow: u32,
+  hasGuides: u32,
   probe: u32,
   seed: u32,
   maxBounces: u32,
@@ -77,3 +86,4 @@ var<uniform> rtPath: RtPathSettings;
 
 // Off where the scene has no emissive triangle and no punctual light.
 override RT_USE_LIGHTS: bool = true;
+override RT_USE_GROUND: bool = true;

@@ -5,8 +5,16 @@
 
 // Light that reaches the camera after `bounces` scattering events.
 fn rtClamped(radiance: vec3f, bounces: u32) -> vec3f {
+  // One NaN from a broken mesh would spoil its pixel for good. Only the bits tell, as shaders may assume none.
+  if any((bitcast<vec3u>(radiance) & vec3u(0x7f800000u)) == vec3u(0x7f800000u)) { return vec3f(0.0); }
   if bounces < 2u { return radiance; }
   return radiance * min(1.0, rtPath.clampIndirect / max(rtMax3(radiance), 1e-20));
+}
+
+// What a ray from a BSDF sample adds if it hits nothing.
+fn rtEscaped(ray: RtRay, path: RtPathState) -> vec3f {
+  let sky = rtSkyAt(rtSkyUv(rtPath.sky, ray.direction));
+  return path.throughput * sky.rgb * rtMisWeight(path.pdf, rtLightKindOdds(ray.origin).x * sky.a);
 }
 
 fn rtReceiver(position: vec3f, path: RtPathState) -> RtReceiver {
@@ -41,28 +49,36 @@ fn rtShade(ray: RtRay, hit: RtHit, material: RtSurface, arriving: RtPathState) {
   path.normal = rtPackNormal(plane);
   path.flags = (path.flags & ~RT_PATH_TWO_SIDED) | select(0u, RT_PATH_TWO_SIDED, isTwoSided);
   let light = rtSampleLight(rtReceiver(hit.position, path), choices.y, rtDraw(RT_DRAW_LIGHT));
+  var shadow = RtRay(rtOffsetOrigin(hit, light.direction), 0.0, light.direction, RT_FAR);
+  var radiance = vec3f(0.0);
   if rtMax3(light.weight) > 0.0 {
-    var radiance = path.throughput * light.weight * rtEvaluateBsdf(bsdf, light.direction, light.pdf);
-    var shadow = RtRay(rtOffsetOrigin(hit, light.direction), 0.0, light.direction, RT_FAR);
+    radiance = path.throughput * light.weight * rtEvaluateBsdf(bsdf, light.direction, light.pdf);
     if RT_USE_LIGHTS && light.distance < RT_FAR {
       radiance *= exp(-light.distance * rtAbsorptionToward(light.direction, bsdf, hit.frontFace, path.absorption));
       shadow.direction = light.direction * light.distance + (hit.position - shadow.origin);
       shadow.tMax = 0.9999;
     }
-    if rtMax3(radiance) > 0.0 { rtEmitShadowRay(shadow, rtClamped(radiance, rtDepth() + 1u)); }
   }
 
   path.throughput *= scatter.weight;
   path.pdf = scatter.pdf;
   path.absorption = rtAbsorptionToward(scatter.direction, bsdf, hit.frontFace, path.absorption);
-  // A sharp reflection is not cut short for being dim: it was sampled often because it shows bright things.
-  let survival = min(1.0, rtMax3(path.throughput) / select(rtPath.roulette, 1e-4, rtDepth() == 0u));
-  if !(rtDraw(RT_DRAW_ROULETTE).x < survival) { return; }
-  path.throughput /= survival;
   let next = RtRay(rtOffsetOrigin(hit, scatter.direction), 0.0, normalize(scatter.direction), RT_FAR);
-  if rtDepth() + 1u < rtPath.maxBounces || rtPath.hasGlow != 0u {
-    rtEmitRay(next, rtPackPath(path));
-  } else if rtPath.sky.irradiance > 0.0 {
-    rtEmitToSky(next, path);
+  let luck = rtDraw(RT_DRAW_ROULETTE).x;
+  if rtPath.endsWithShadow != 0u && rtDepth() + 1u == rtPath.maxBounces {
+    // Tracing just one of the two rays saves a whole generation, for little noise this late in a path.
+    let escaped = rtEscaped(next, path);
+    let total = rtMax3(escaped) + rtMax3(radiance);
+    if luck * total < rtMax3(escaped) {
+      shadow = next;
+      radiance = escaped;
+    }
+    radiance *= total / max(rtMax3(radiance), 1e-30);
+  } else {
+    let survival = min(1.0, rtMax3(path.throughput) / select(rtPath.roulette, 0.01, rtDepth() == 0u));
+    path.throughput /= max(survival, 1e-20);
+    if luck < survival { rtEmitRay(next, rtPackPath(path)); }
   }
+  radiance = rtClamped(radiance, rtDepth() + 1u);
+  if rtMax3(radiance) > 0.0 { rtEmitShadowRay(shadow, radiance); }
 }

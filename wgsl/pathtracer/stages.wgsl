@@ -3,26 +3,21 @@
 #import pathtracer/camera
 #import pathtracer/shade
 
-// On where the film has outputs for the first hit's albedo and for its normal and distance.
-override RT_USE_GUIDES: bool = false;
-const RT_OUTPUT_ALBEDO = 1u;
-const RT_OUTPUT_NORMAL = 2u;
-
-fn raygen(id: vec3u) {
-  let jitter = select(vec2f(0.5), rtDrawOnce(RT_DRAW_PIXEL), rtPath.probe == RT_PROBE_OFF);
-  let uv = (vec2f(id.xy) + jitter) / vec2f(rtLaunchSize().xy);
-  let ray = rtCameraRay(rtPath.camera, uv, rtDrawOnce(RT_DRAW_LENS));
+fn rtRaygen(id: vec3u) {
+  let isCentred = rtPath.probe >= RT_PROBE_DEPTH;
+  let uv = (vec2f(id.xy) + select(rtDrawOnce(RT_DRAW_PIXEL), vec2f(0.5), isCentred)) / vec2f(rtLaunchSize().xy);
+  let ray = rtCameraRay(rtPath.camera, uv, select(rtDrawOnce(RT_DRAW_LENS), vec2f(0.0), isCentred));
   rtEmitPrimaryRay(ray, rtPackPath(RtPathState(vec3f(1.0), RT_MIRROR_PDF, 0u, 0u, vec3f(0.0))));
 }
 
-fn anyHit(ray: RtRay, hit: RtHit) -> bool {
+fn rtAnyHit(ray: RtRay, hit: RtHit) -> bool {
   let alpha = rtSceneAlpha(hit);
   if alpha >= 1.0 || alpha <= 0.0 { return alpha > 0.0; }
   if rtIsShadowRay() {
     rtAttenuate(vec3f(1.0 - alpha));
     return false;
   }
-  if rtPath.probe != RT_PROBE_OFF { return alpha >= 0.5; }
+  if rtPath.probe >= RT_PROBE_DEPTH { return alpha >= 0.5; }
   // The golden ratio spreads a pixel's samples evenly over the two outcomes.
   let start = rtHashWith(rtHashWith(rtPixelSeed() + rtDepth(), hit.instance), hit.primitive + (hit.geometry << 20u));
   return rtUnitFloat(start + rtSampleIndex() * 0x9e3779b9u) < alpha;
@@ -36,17 +31,27 @@ fn rtEmission(ray: RtRay, hit: RtHit, surface: RtSurface, path: RtPathState) -> 
   return surface.emission * rtMisWeight(path.pdf, rtEmitterPdf(rtReceiver(ray.origin, path), record, ray.direction, hit.t));
 }
 
-fn closestHit(ray: RtRay, hit: RtHit, payload: RtPathPayload) {
+fn rtProbed(hit: RtHit, surface: RtSurface) -> vec3f {
+  switch rtPath.probe {
+    case RT_PROBE_ALBEDO: { return surface.baseColor; }
+    case RT_PROBE_NORMAL: { return surface.normal; }
+    case RT_PROBE_DEPTH: { return vec3f(hit.t); }
+    case RT_PROBE_INSTANCE: { return vec3f(vec3u(hit.instance, hit.geometry, hit.primitive)); }
+    default: { return hit.position; }
+  }
+}
+
+fn rtClosestHit(ray: RtRay, hit: RtHit, payload: RtPathPayload) {
+  var path = rtUnpackPath(payload);
+  if (RT_USE_SHADOW_CATCHER || RT_USE_GROUND) && (path.flags & RT_PATH_CATCHER) != 0u { return; }
+  let surface = rtSceneSurface(hit);
   if rtPath.probe != RT_PROBE_OFF {
-    let identity = vec3f(f32(hit.instance + 1u), f32(hit.geometry), hit.t);
-    rtAccumulate(select(hit.position, identity, rtPath.probe == RT_PROBE_IDENTITY));
+    rtAccumulate(rtProbed(hit, surface));
     return;
   }
-  var path = rtUnpackPath(payload);
-  let surface = rtSceneSurface(hit);
-  if RT_USE_SHADOW_CATCHER && rtDepth() == 0u && rtCatches(ray, hit, surface) { return; }
-  if RT_USE_GUIDES && rtDepth() == 0u {
-    rtAccumulateTo(RT_OUTPUT_ALBEDO, vec4f(surface.baseColor, 1.0));
+  if (RT_USE_SHADOW_CATCHER || RT_USE_GROUND) && rtDepth() == 0u && rtCatches(ray, hit, surface) { return; }
+  if rtPath.hasGuides != 0u && rtDepth() == 0u {
+    rtGuide(surface.baseColor + surface.emission, 1.0);
     rtAccumulateTo(RT_OUTPUT_NORMAL, vec4f(surface.normal, hit.t));
   }
   if RT_USE_VOLUME && rtDepth() > 0u {
@@ -58,21 +63,22 @@ fn closestHit(ray: RtRay, hit: RtHit, payload: RtPathPayload) {
   if rtDepth() < rtPath.maxBounces && !(RT_USE_UNLIT && surface.unlit) { rtShade(ray, hit, surface, path); }
 }
 
-fn miss(ray: RtRay, payload: RtPathPayload) {
-  if rtPath.probe != RT_PROBE_OFF { return; }
+fn rtMiss(ray: RtRay, payload: RtPathPayload) {
   let path = rtUnpackPath(payload);
-  if rtDepth() == 0u {
+  if rtPath.probe != RT_PROBE_OFF {
+    rtAccumulateTo(0u, vec4f(vec3f(select(0.0, -1.0, rtPath.probe == RT_PROBE_INSTANCE)), 1.0));
+  } else if rtDepth() == 0u {
+    let behind = rtBackground(ray.direction);
+    rtGuide(behind, 0.0);
     let ground = rtGroundDistance(ray);
-    if RT_USE_SHADOW_CATCHER && ground < RT_FAR {
-      rtCatchOnGround(ray, ground);
+    if RT_USE_GROUND && ground < RT_FAR {
+      rtCatchShadow(rtGroundPoint(ray, ground), vec3f(0.0, 1.0, 0.0), behind);
     } else {
-      rtShowBackground(rtBackground(ray.direction));
+      rtShowBackground(behind);
     }
-  } else if RT_USE_SHADOW_CATCHER && (path.flags & RT_PATH_CATCHER) != 0u {
+  } else if (RT_USE_SHADOW_CATCHER || RT_USE_GROUND) && (path.flags & RT_PATH_CATCHER) != 0u {
     rtShowBackground(path.throughput);
   } else {
-    let sky = rtSkyAt(rtSkyUv(rtPath.sky, ray.direction));
-    let weight = rtMisWeight(path.pdf, rtLightKindOdds(ray.origin).x * sky.a);
-    rtAccumulate(rtClamped(path.throughput * sky.rgb * weight, rtDepth()));
+    rtAccumulate(rtClamped(rtEscaped(ray, path), rtDepth()));
   }
 }

@@ -10,8 +10,8 @@ use crate::wgsl::{RT_ORTHOGRAPHIC, RT_PANORAMIC, RT_PERSPECTIVE, RtCamera};
 pub enum Projection {
     /// The full vertical angle, in degrees.
     Perspective(f64),
-    /// The full height of the view.
-    Orthographic(f64),
+    /// The full height of the view. By default, what a perspective view has at the target.
+    Orthographic(Option<f64>),
     /// Equirectangular, with the target in the middle.
     Panoramic,
     /// A perspective or orthographic matrix that looks along -Z. Its depth range is not used.
@@ -54,6 +54,13 @@ impl Camera {
         }
     }
 
+    pub fn orthographic_height(&self) -> f64 {
+        match self.projection {
+            Projection::Orthographic(Some(height)) => height,
+            _ => 2.0 * self.position.distance(self.target) * (Self::DEFAULT_FOV / 2.0).to_radians().tan(),
+        }
+    }
+
     pub fn check(&self) -> Result<()> {
         ensure!(
             self.position != self.target,
@@ -78,7 +85,7 @@ impl Camera {
         let centred = |kind, half_height: f64| (kind, DVec2::ZERO, dvec2(aspect, 1.0) * half_height);
         let (projection, centre, half_extent) = match self.projection {
             Projection::Perspective(fov) => centred(RT_PERSPECTIVE, (fov / 2.0).to_radians().tan()),
-            Projection::Orthographic(height) => centred(RT_ORTHOGRAPHIC, height / 2.0),
+            Projection::Orthographic(_) => centred(RT_ORTHOGRAPHIC, self.orthographic_height() / 2.0),
             Projection::Panoramic => centred(RT_PANORAMIC, 1.0),
             Projection::Matrix(matrix) => {
                 let half = dvec2(matrix.x_axis.x, matrix.y_axis.y).recip();

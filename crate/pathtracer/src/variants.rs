@@ -1,0 +1,78 @@
+//! The tracer's ray pipelines: one for each set of features that scenes have needed.
+
+use std::{cell::RefCell, rc::Rc};
+
+use rayfront_error::Result;
+use rayfront_gpu::Gpu;
+use rayfront_rt::pipeline::{HitGroup, MaxEmits, PipelineDesc, RayPipeline, StageTable, Stages};
+use rayfront_scene::Lobes;
+use rayfront_shader::Program;
+
+use crate::wgsl::{RT_OUTPUT_NORMAL, RtPathPayload, WGSL};
+
+/// Enough that a page which flips between a few scenes compiles each once.
+const KEPT: usize = 8;
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Variant {
+    pub lobes: Lobes,
+    pub has_lights: bool,
+    pub has_alpha: bool,
+    pub has_ground: bool,
+    /// The user's material code.
+    pub code: Option<Rc<str>>,
+}
+
+/// The most recently used first.
+type Cache = RefCell<Vec<(Variant, bool, RayPipeline)>>;
+
+pub(crate) fn program() -> Program {
+    Program::new(&[rayfront_gpu::WGSL, rayfront_rt::WGSL, WGSL])
+}
+
+impl Variant {
+    /// Features are only ever added, so that turning one off and on again compiles nothing.
+    pub fn include(&mut self, needed: Self) {
+        self.lobes.0 |= needed.lobes.0;
+        self.has_lights |= needed.has_lights;
+        self.has_alpha |= needed.has_alpha;
+        self.has_ground |= needed.has_ground;
+        self.code = needed.code;
+    }
+
+    /// The shaders are the same with and without the denoiser's guides, so the browser compiles them once.
+    pub fn pipeline(&self, gpu: &Gpu, has_guides: bool) -> Result<RayPipeline> {
+        let cache = gpu.shared(|_| Ok(Cache::default()))?;
+        let mut cache = cache.borrow_mut();
+        let entry = match cache.iter().position(|(variant, guides, _)| variant == self && *guides == has_guides) {
+            Some(at) => cache.remove(at),
+            None => (self.clone(), has_guides, self.link(gpu, has_guides)?),
+        };
+        cache.truncate(KEPT - 1);
+        cache.insert(0, entry);
+        Ok(cache[0].2.clone())
+    }
+
+    fn link(&self, gpu: &Gpu, has_guides: bool) -> Result<RayPipeline> {
+        let mut program = program().import("pathtracer/stages")?;
+        if let Some(code) = &self.code {
+            program = program.source("material.wgsl", code)?;
+        }
+        let any_hit = self.has_alpha.then(|| "rtAnyHit".into());
+        let table = StageTable {
+            raygen: "rtRaygen".into(),
+            miss: vec!["rtMiss".into()],
+            hit_groups: vec![HitGroup { closest_hit: Some("rtClosestHit".into()), any_hit, intersection: None }],
+            ..Default::default()
+        };
+        let own = [("RT_USE_LIGHTS", f64::from(self.has_lights)), ("RT_USE_GROUND", f64::from(self.has_ground))];
+        let desc = PipelineDesc {
+            payload_size: size_of::<RtPathPayload>() as u32,
+            max_emits: Some(MaxEmits::ONE),
+            extra_outputs: if has_guides { RT_OUTPUT_NORMAL } else { 0 },
+            constants: self.lobes.constants().chain(own).map(|(name, value)| (name.into(), value)).collect(),
+            ..Default::default()
+        };
+        RayPipeline::new(gpu, &Stages::new(program, table)?, &desc)
+    }
+}

@@ -1,0 +1,107 @@
+import { Environment } from './environment.js';
+import type { Gpu } from './gpu.js';
+import type {
+  LiveProgress,
+  PathTracerEvents,
+  PathTracerOptions,
+  PathTracerSettings,
+  PictureSettings,
+  PlacedCamera,
+  RenderOptions,
+} from './path-tracer-types.js';
+import { Picture } from './picture.js';
+import { rawOf, Resource } from './resource.js';
+import { Scene } from './scene.js';
+import type { RawEnvironment, RawFrame, RawPathTracer } from './wasm/main.js';
+import type { Drawable } from './window-types.js';
+
+/** What is at a pixel. */
+export interface PickResult extends NonNullable<ReturnType<Scene['describeHit']>> {
+  /** In world space. */
+  position: [number, number, number];
+  /** From the camera. */
+  distance: number;
+  /** As in the `instance` output and in ray queries on `scene.tlas`. */
+  instance: number;
+  geometry: number;
+  primitive: number;
+}
+
+const NEEDS_SCENE = '`scene` must be a scene from loadScene or createScene';
+
+function environmentsOf(settings: PictureSettings | undefined): [RawEnvironment?, RawEnvironment?] {
+  const raws = [settings?.environment, settings?.background].map((it) => (it instanceof Environment ? it.raw : undefined));
+  return [raws[0]?.share(), raws[1]?.share()];
+}
+
+/** Renders a scene, progressively in a window or to a still. */
+export class PathTracer extends Resource<RawPathTracer, PathTracerEvents> implements Drawable {
+  readonly #gpu: Gpu;
+  #scene: Scene;
+  #progress: LiveProgress = { samples: 0, done: 0, total: 0, converged: false };
+
+  private constructor(gpu: Gpu, scene: Scene) {
+    super(new gpu.wasm.RawPathTracer(gpu.raw, rawOf(scene, Scene, NEEDS_SCENE)), 'path tracer');
+    this.#gpu = gpu;
+    this.#scene = scene;
+  }
+
+  /** @internal */
+  static async create(gpu: Gpu, options: PathTracerOptions): Promise<PathTracer> {
+    const tracer = new PathTracer(gpu, options?.scene);
+    try {
+      tracer.set(options);
+      await tracer.raw.compile();
+      return tracer;
+    } catch (error) {
+      tracer.destroy();
+      throw error;
+    }
+  }
+
+  get scene(): Scene {
+    return this.#scene;
+  }
+
+  /** The live view's camera, also where it frames the scene by itself. */
+  get camera(): PlacedCamera {
+    return this.raw.camera();
+  }
+
+  /** As of the last frame that it was drawn on. */
+  get progress(): LiveProgress {
+    return this.#progress;
+  }
+
+  /** Changes the settings that are given. The live view starts again only if its samples no longer apply. */
+  set(settings: PathTracerSettings): void {
+    const { scene = this.#scene } = settings ?? {};
+    const next = scene === this.#scene ? undefined : rawOf(scene, Scene, NEEDS_SCENE);
+    this.raw.set(settings, ...environmentsOf(settings));
+    if (next) this.raw.setScene(next);
+    this.#scene = scene;
+  }
+
+  /** A still of the scene as it is now. If the scene is edited before it ends, it rejects with `scene-changed`. */
+  async render(options?: RenderOptions): Promise<Picture> {
+    return new Picture(this.#gpu.wasm, await this.raw.render(options, ...environmentsOf(options)));
+  }
+
+  /**
+   * What the live view shows at a point, in CSS pixels from the canvas's top left; null for the background.
+   * Before the tracer is drawn, the point is a pixel of a still.
+   */
+  async pick(x: number, y: number): Promise<PickResult | null> {
+    const scene = this.#scene;
+    const hit = await this.raw.pick(x, y);
+    return hit && { ...scene.describeHit(hit.instance, hit.geometry), ...hit };
+  }
+
+  drawInto(frame: RawFrame): void {
+    const before = this.#progress;
+    const now: LiveProgress = (this.#progress = this.raw.draw(frame, performance.now() / 1000));
+    const hasMoved = now.done !== before.done || now.total !== before.total;
+    if (hasMoved) this.emit('progress', now);
+    if (now.converged && (hasMoved || !before.converged)) this.emit('converged', now);
+  }
+}

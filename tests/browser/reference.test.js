@@ -1,0 +1,27 @@
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { dataFolder, FULL, inPage, needsData } from '../harness/index.js';
+
+/** Between them, these use every kind of light and every variant of the shaders that the cases need. */
+const SAMPLED = ['room-one-bounce', 'sun-far', 'many-lights', 'punctual', 'alpha-blend', 'furnace-coarse', 'empty', 'dark'];
+
+const list = join(dataFolder, 'reference/cases.json');
+const cases = existsSync(list) ? JSON.parse(readFileSync(list, 'utf8')) : {};
+
+for (const name of new Set([...SAMPLED, ...(FULL ? Object.keys(cases) : [])])) {
+  test(`reference case ${name}`, needsData, async (t) => {
+    const error = await inPage(
+      async ([name, description]) => {
+        const { renderCase } = await import('/tests/browser/reference-cases.js');
+        const { picture, error } = await renderCase(await harness.gpu(), '/data/reference/', description);
+        await harness.savePng(`reference-${name}`, picture);
+        return error;
+      },
+      [name, cases[name]],
+    );
+    t.diagnostic(`${error} of the tolerance`);
+    assert.ok(error <= 1, `the worst block is off by ${error} times the tolerance`);
+  });
+}

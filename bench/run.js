@@ -63,6 +63,7 @@ async function pack(site) {
   for (const page of ['index.html', 'suite.html']) cpSync(join(root, 'bench', page), join(site, page));
   cpSync(join(root, 'dist'), join(site, 'rayfront'), { recursive: true });
   copyData(site, Object.keys(metafile.outputs));
+  writeFileSync(join(site, 'files.json'), JSON.stringify(readdirSync(site, { recursive: true })));
 }
 
 const page = `index.html?${new URLSearchParams(runs.map((run) => ['run', run]))}`;

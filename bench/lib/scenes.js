@@ -2,8 +2,8 @@
 
 export const loadData = async (path) => (await fetch(new URL(`data/${path}`, location.href))).arrayBuffer();
 
-/** A glTF file of `side`³ white unit cubes, two units apart. */
-async function cubeGrid(side) {
+/** A glTF file whose meshes are a unit cube in each of `materials`. Accessor 2 holds `vectors`. */
+async function cubeFile(nodes, materials, vectors = [0, 0, 0]) {
   const faces = [0, 1, 2].flatMap((axis) => [-1, 1].map((sign) => ({ axis, sign })));
   const corners = [
     [-1, -1],
@@ -19,15 +19,15 @@ async function cubeGrid(side) {
       corners.flatMap(([u, v]) => turn([sign / 2, (u * sign) / 2, v / 2], axis)),
     ),
     faces.flatMap(({ axis, sign }) => corners.flatMap(() => turn([sign, 0, 0], axis))),
-    Array.from({ length: 3 * side ** 3 }, (_, at) => 2 * (Math.floor(at / 3 / side ** (at % 3)) % side)),
+    vectors,
   ].map((numbers) => new Float32Array(numbers));
   const gltf = {
     asset: { version: '2.0' },
-    extensionsUsed: ['EXT_mesh_gpu_instancing'],
-    scenes: [{ nodes: [0] }],
-    nodes: [{ mesh: 0, extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 2 } } } }],
-    meshes: [{ primitives: [{ attributes: { POSITION: 0, NORMAL: 1 }, material: 0 }] }],
-    materials: [{ pbrMetallicRoughness: { metallicFactor: 0 } }],
+    extensionsUsed: ['EXT_mesh_gpu_instancing', 'KHR_materials_emissive_strength'],
+    scenes: [{ nodes: [...nodes.keys()] }],
+    nodes,
+    meshes: materials.map((_, material) => ({ primitives: [{ attributes: { POSITION: 0, NORMAL: 1 }, material }] })),
+    materials,
     buffers: arrays.map(({ buffer, byteLength }) => ({
       byteLength,
       uri: `data:;base64,${new Uint8Array(buffer).toBase64()}`,
@@ -42,6 +42,31 @@ async function cubeGrid(side) {
   };
   Object.assign(gltf.accessors[0], { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] });
   return new Blob([JSON.stringify(gltf)]).arrayBuffer();
+}
+
+const WHITE = { pbrMetallicRoughness: { metallicFactor: 0 } };
+
+/** `side`³ white unit cubes, two units apart. */
+function cubeGrid(side) {
+  const node = { mesh: 0, extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 2 } } } };
+  return cubeFile([node], [WHITE], Array.from({ length: 3 * side ** 3 }, (_, at) => 2 * (Math.floor(at / 3 / side ** (at % 3)) % side)));
+}
+
+/** A floor with 100 pillars, under 1,000 small lamps whose radiance spans two decades. */
+export function lampField() {
+  // Multiples of irrational numbers scatter evenly.
+  const place = (index, height) => [20 * ((index * 0.7548777) % 1) - 10, height, 20 * ((index * 0.5698403) % 1) - 10];
+  const lamps = Array.from({ length: 10 }, (_, kind) => ({
+    pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1], metallicFactor: 0 },
+    emissiveFactor: [1, 0.5 + 0.05 * kind, 0.2 + 0.08 * kind],
+    extensions: { KHR_materials_emissive_strength: { emissiveStrength: 2 * 100 ** (kind / 9) } },
+  }));
+  const nodes = [{ mesh: 0, translation: [0, -0.5, 0], scale: [24, 1, 24] }];
+  for (let at = 0; at < 100; at++) nodes.push({ mesh: 0, translation: place(2000 + at, 0.5), scale: [0.5, 1, 0.5] });
+  for (let at = 0; at < 1000; at++) {
+    nodes.push({ mesh: 1 + (at % 10), translation: place(at, 0.3 + 2 * ((at * Math.SQRT2) % 1)), scale: [0.04, 0.04, 0.04] });
+  }
+  return cubeFile(nodes, [WHITE, ...lamps]);
 }
 
 /** From the front and a little above, so that the model fills most of the height. */

@@ -14,7 +14,7 @@ for (const name of new Set([...SAMPLED, ...(FULL ? Object.keys(cases) : [])])) {
   test(`reference case ${name}`, needsData, async (t) => {
     const error = await inPage(
       async ([name, description]) => {
-        const { renderCase } = await import('/tests/browser/reference-cases.js');
+        const { renderCase } = await import('/tests/browser/reference-helper.js');
         const { picture, error } = await renderCase(await harness.gpu(), '/data/reference/', description);
         await harness.savePng(`reference-${name}`, picture);
         return error;

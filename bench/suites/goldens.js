@@ -1,7 +1,12 @@
 // The distance to Cycles of our pictures and of three-gpu-pathtracer's, on the Khronos fidelity scenarios.
-import { contactSheet } from './sheet.js';
+//   only=REGEX  scale=1
+import { createGpu } from 'rayfront';
+import { captionedSheet } from '../lib/captioned-sheet.js';
+import { loadData } from '../lib/scenes.js';
 
 const PER_SHEET = 8;
+/** The scenarios name files in these, which the runner has to copy. */
+export const DATA = ['goldens/', 'gltf/', 'scenes/sponza.glb'];
 
 /** The goldens are encoded with a gamma of 2.2, and our pictures with the sRGB curve. */
 function withGamma(image) {
@@ -23,15 +28,18 @@ async function distance(images, { width, height }) {
   return Math.sqrt(flat[0].reduce((sum, byte, at) => sum + (byte - flat[1][at]) ** 2, 0) / (3 * width * height));
 }
 
-export async function run({ gpu, data, scale, only, log, save }) {
-  const { common, scenarios } = await (await fetch(`${data}goldens/scenarios.json`)).json();
-  const environment = await gpu.loadEnvironment(data + common.environment);
-  const golden = async (path) => path && createImageBitmap(await (await fetch(data + path)).blob());
+export default async function ({ params, report, save }) {
+  const [only, scale] = [new RegExp(params.only ?? ''), Number(params.scale ?? 1)];
+  const gpu = await createGpu({ limits: 'default' });
+  const log = (row) => report('RMS distance to Cycles, in 8-bit levels', row);
+  const { common, scenarios } = await (await fetch('data/goldens/scenarios.json')).json();
+  const environment = await gpu.loadEnvironment('data/env/lightroom_14b.hdr');
+  const golden = async (path) => path && createImageBitmap(new Blob([await loadData(path)]));
   const [entries, pairs] = [[], []];
   for (const [name, { model, position, forward, skybox, images, ...full }] of Object.entries(scenarios)) {
     if (!only.test(name) || !images['blender-cycles']) continue;
     const size = { width: Math.round(full.width * scale), height: Math.round(full.height * scale) };
-    const scene = await gpu.loadScene(data + model);
+    const scene = await gpu.loadScene(`data/${model}`);
     const tracer = await gpu.createPathTracer({ scene, environment, toneMapping: 'aces', exposure: 1, maxBounces: 12 });
     const camera = { position, target: position.map((it, axis) => it + forward[axis]), fovY: common.verticalFovDegrees };
     const picture = await tracer.render({ ...size, camera, samples: 512 * scale ** 2, background: skybox ? 'environment' : 'transparent' });
@@ -48,7 +56,7 @@ export async function run({ gpu, data, scale, only, log, save }) {
   const mean = (key) => pairs.reduce((sum, pair) => sum + pair[key], 0) / pairs.length;
   await log({ name: `mean of ${pairs.length}`, rayfront: mean('rayfront'), peer: mean('peer') });
   for (let first = 0; first < entries.length; first += 3 * PER_SHEET) {
-    await save(`goldens-${first / 3 / PER_SHEET}`, await contactSheet(entries.slice(first, first + 3 * PER_SHEET), 6, 320));
+    await save(`goldens-${first / 3 / PER_SHEET}.jpg`, await captionedSheet(entries.slice(first, first + 3 * PER_SHEET), 6, 320));
   }
-  environment.destroy();
+  gpu.destroy();
 }

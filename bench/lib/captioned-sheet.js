@@ -1,5 +1,5 @@
-/** Lays captioned images out on a grid, over grey. An image is ImageData or anything that a canvas draws. */
-export async function contactSheet(entries, columns, cell) {
+/** A JPEG of captioned images on a grid, over grey. An image is ImageData or anything that a canvas draws. */
+export async function captionedSheet(entries, columns, cell) {
   const canvas = new OffscreenCanvas(columns * cell, Math.ceil(entries.length / columns) * cell);
   const pen = canvas.getContext('2d');
   pen.fillStyle = '#808080';
@@ -14,5 +14,5 @@ export async function contactSheet(entries, columns, cell) {
     }
     pen.fillText(caption, x + 3, y + 13, cell - 6);
   }
-  return canvas;
+  return canvas.convertToBlob({ type: 'image/jpeg', quality: 0.88 });
 }

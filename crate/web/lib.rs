@@ -17,6 +17,7 @@ mod heap;
 mod input;
 mod listeners;
 mod options;
+mod pathtracer;
 mod picture;
 mod pipeline;
 mod scene;

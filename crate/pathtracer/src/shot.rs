@@ -89,7 +89,8 @@ impl Stage {
             Ground::UnderScene if !bounds.is_empty() => (bounds.min.y - origin.y - 1e-4 * bounds.diagonal()) as f32,
             _ => -1e30,
         };
-        let glows = lights.has_emitters || scene.lobes().has(rayfront_scene::Lobes::UNLIT) || variant.code.is_some();
+        let is_glowing = |(name, value)| value > 0.0 && matches!(name, "RT_USE_UNLIT" | "RT_USE_PROGRAM");
+        let glows = lights.has_emitters || scene.lobes().constants().any(is_glowing);
         let uniform = RtPathSettings {
             camera: settings.view.camera(bounds, aspect).uniform(origin, aspect),
             sky: environment.uniform(*environment_intensity, *environment_rotation),

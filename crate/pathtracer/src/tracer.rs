@@ -87,7 +87,9 @@ impl Tracer {
     pub fn draw(&self, frame: &Frame, seconds: f64) -> Result<Progress> {
         self.gpu().check_owns(frame.gpu(), "the window")?;
         self.live_size.set(Some(frame.size()));
-        self.stage.borrow().scene.tick(seconds);
+        if self.stage.borrow().scene.tick(seconds) {
+            frame.request_another();
+        }
         self.live.borrow_mut().draw(frame, self.live_shot()?, &self.settings.borrow())
     }
 

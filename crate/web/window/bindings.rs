@@ -19,6 +19,11 @@ use crate::options::Options;
 pub struct RawFrame(Weak<Window>);
 
 impl RawFrame {
+    /// Pixels of the frame for each CSS pixel.
+    pub fn pixel_ratio(&self) -> f64 {
+        self.0.upgrade().map_or(1.0, |window| window.size.get().ratio)
+    }
+
     pub fn get(&self) -> Result<Rc<Frame>> {
         let window = self.0.upgrade().filter(|window| window.is_drawing.get());
         let frame = window.and_then(|window| window.frame.borrow().clone());

@@ -1,5 +1,5 @@
 import type { Environment } from './environment.js';
-import type { Scene } from './scene.js';
+import type { Scene } from './scene/scene.js';
 import type { Progress, TaskOptions } from './task.js';
 
 type Vector = Readonly<[number, number, number]>;

@@ -11,7 +11,7 @@ import type {
 } from './path-tracer-types.js';
 import { Picture } from './picture.js';
 import { rawOf, Resource } from './resource.js';
-import { Scene } from './scene.js';
+import { Scene } from './scene/scene.js';
 import type { RawEnvironment, RawFrame, RawPathTracer } from './wasm/main.js';
 import type { Drawable } from './window-types.js';
 
@@ -39,6 +39,7 @@ export class PathTracer extends Resource<RawPathTracer, PathTracerEvents> implem
   readonly #gpu: Gpu;
   #scene: Scene;
   #progress: LiveProgress = { samples: 0, done: 0, total: 0, converged: false };
+  readonly #wake = (): void => this.raw.wake();
 
   private constructor(gpu: Gpu, scene: Scene) {
     super(new gpu.wasm.RawPathTracer(gpu.raw, rawOf(scene, Scene, NEEDS_SCENE)), 'path tracer');
@@ -78,8 +79,13 @@ export class PathTracer extends Resource<RawPathTracer, PathTracerEvents> implem
     const { scene = this.#scene } = settings ?? {};
     const next = scene === this.#scene ? undefined : rawOf(scene, Scene, NEEDS_SCENE);
     this.raw.set(settings, ...environmentsOf(settings));
-    if (next) this.raw.setScene(next);
-    this.#scene = scene;
+    if (next) {
+      this.raw.setScene(next);
+      this.#scene.removeEventListener('change', this.#wake);
+      this.#scene = scene;
+    }
+    scene.addEventListener('change', this.#wake);
+    this.#wake();
   }
 
   /** A still of the scene as it is now. If the scene is edited before it ends, it rejects with `scene-changed`. */
@@ -95,6 +101,12 @@ export class PathTracer extends Resource<RawPathTracer, PathTracerEvents> implem
     const scene = this.#scene;
     const hit = await this.raw.pick(x, y);
     return hit && { ...scene.describeHit(hit.instance, hit.geometry), ...hit };
+  }
+
+  /** The scene and the environments live on. */
+  override destroy(): void {
+    this.#scene.removeEventListener('change', this.#wake);
+    super.destroy();
   }
 
   drawInto(frame: RawFrame): void {

@@ -4,7 +4,7 @@ mod camera;
 mod settings;
 mod still;
 
-use std::{cell::Cell, rc::Rc};
+use std::{cell::{Cell, RefCell}, rc::Rc};
 
 use js_sys::Promise;
 use rayfront_error::{Result, ensure};
@@ -57,8 +57,8 @@ impl RawEnvironment {
 pub struct RawPathTracer {
     tracer: Rc<Tracer>,
     is_destroyed: Rc<Cell<bool>>,
-    /// Of the window that it was last drawn in.
-    pixel_ratio: Cell<f64>,
+    /// The window that it was last drawn in.
+    window: RefCell<RawFrame>,
 }
 
 #[wasm_bindgen]
@@ -66,7 +66,7 @@ impl RawPathTracer {
     #[wasm_bindgen(constructor)]
     pub fn new(gpu: &RawGpu, scene: &RawScene) -> Result<Self> {
         let tracer = Tracer::new(&gpu.0, scene.0.clone(), wasm_bindgen_futures::spawn_local)?;
-        Ok(Self { tracer: Rc::new(tracer), is_destroyed: Rc::default(), pixel_ratio: Cell::new(1.0) })
+        Ok(Self { tracer: Rc::new(tracer), is_destroyed: Rc::default(), window: RefCell::default() })
     }
 
     #[wasm_bindgen(unchecked_return_type = "Promise<void>")]
@@ -86,6 +86,11 @@ impl RawPathTracer {
         self.tracer.set_scene(scene.0.clone())
     }
 
+    /// Has its window draw again.
+    pub fn wake(&self) {
+        self.window.borrow().wake();
+    }
+
     pub fn camera(&self) -> Result<JsValue> {
         Ok(camera::describe(&self.tracer.camera()?))
     }
@@ -93,7 +98,7 @@ impl RawPathTracer {
     /// Gives `{ samples, done, total, converged }`.
     pub fn draw(&self, frame: &RawFrame, seconds: f64) -> Result<JsValue> {
         let progress = self.tracer.draw(&*frame.get()?, seconds)?;
-        self.pixel_ratio.set(frame.pixel_ratio());
+        self.window.replace(frame.clone());
         Ok(object(&[
             ("samples", &progress.samples.into()),
             ("done", &(progress.done as f64).into()),
@@ -111,7 +116,7 @@ impl RawPathTracer {
     /// In CSS pixels. Gives `{ instance, geometry, primitive, position, distance }` or null.
     pub fn pick(&self, x: f64, y: f64) -> Result<Promise> {
         ensure!(x.is_finite() && y.is_finite(), InvalidArgument, "pick takes two finite numbers");
-        let (tracer, point) = (self.tracer.clone(), [x, y].map(|it| it * self.pixel_ratio.get()));
+        let (tracer, point) = (self.tracer.clone(), [x, y].map(|it| it * self.window.borrow().pixel_ratio()));
         let describe = |pick: Pick| {
             object(&[
                 ("instance", &pick.instance.into()),

@@ -16,9 +16,17 @@ use crate::options::Options;
 
 /// What `frame.draw` hands to a drawable.
 #[wasm_bindgen]
+#[derive(Clone, Default)]
 pub struct RawFrame(Weak<Window>);
 
 impl RawFrame {
+    /// For a drawable that has changed between frames: a window that draws on demand will draw again.
+    pub fn wake(&self) {
+        if let Some(window) = self.0.upgrade() {
+            window.request_frame();
+        }
+    }
+
     /// Pixels of the frame for each CSS pixel.
     pub fn pixel_ratio(&self) -> f64 {
         self.0.upgrade().map_or(1.0, |window| window.size.get().ratio)

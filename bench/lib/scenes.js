@@ -26,7 +26,9 @@ async function cubeFile(nodes, materials, vectors = [0, 0, 0]) {
     extensionsUsed: ['EXT_mesh_gpu_instancing', 'KHR_materials_emissive_strength'],
     scenes: [{ nodes: [...nodes.keys()] }],
     nodes,
-    meshes: materials.map((_, material) => ({ primitives: [{ attributes: { POSITION: 0, NORMAL: 1 }, material }] })),
+    meshes: materials.map((_, material) => ({
+      primitives: [{ attributes: { POSITION: 0, NORMAL: 1 }, material }],
+    })),
     materials,
     buffers: arrays.map(({ buffer, byteLength }) => ({
       byteLength,
@@ -49,22 +51,35 @@ const WHITE = { pbrMetallicRoughness: { metallicFactor: 0 } };
 /** `side`³ white unit cubes, two units apart. */
 function cubeGrid(side) {
   const node = { mesh: 0, extensions: { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 2 } } } };
-  return cubeFile([node], [WHITE], Array.from({ length: 3 * side ** 3 }, (_, at) => 2 * (Math.floor(at / 3 / side ** (at % 3)) % side)));
+  return cubeFile(
+    [node],
+    [WHITE],
+    Array.from({ length: 3 * side ** 3 }, (_, at) => 2 * (Math.floor(at / 3 / side ** (at % 3)) % side)),
+  );
 }
 
 /** A floor with 100 pillars, under 1,000 small lamps whose radiance spans two decades. */
 export function lampField() {
   // Multiples of irrational numbers scatter evenly.
-  const place = (index, height) => [20 * ((index * 0.7548777) % 1) - 10, height, 20 * ((index * 0.5698403) % 1) - 10];
+  const place = (index, height) => [
+    20 * ((index * 0.7548777) % 1) - 10,
+    height,
+    20 * ((index * 0.5698403) % 1) - 10,
+  ];
   const lamps = Array.from({ length: 10 }, (_, kind) => ({
     pbrMetallicRoughness: { baseColorFactor: [0, 0, 0, 1], metallicFactor: 0 },
     emissiveFactor: [1, 0.5 + 0.05 * kind, 0.2 + 0.08 * kind],
     extensions: { KHR_materials_emissive_strength: { emissiveStrength: 2 * 100 ** (kind / 9) } },
   }));
   const nodes = [{ mesh: 0, translation: [0, -0.5, 0], scale: [24, 1, 24] }];
-  for (let at = 0; at < 100; at++) nodes.push({ mesh: 0, translation: place(2000 + at, 0.5), scale: [0.5, 1, 0.5] });
+  for (let at = 0; at < 100; at++)
+    nodes.push({ mesh: 0, translation: place(2000 + at, 0.5), scale: [0.5, 1, 0.5] });
   for (let at = 0; at < 1000; at++) {
-    nodes.push({ mesh: 1 + (at % 10), translation: place(at, 0.3 + 2 * ((at * Math.SQRT2) % 1)), scale: [0.04, 0.04, 0.04] });
+    nodes.push({
+      mesh: 1 + (at % 10),
+      translation: place(at, 0.3 + 2 * ((at * Math.SQRT2) % 1)),
+      scale: [0.04, 0.04, 0.04],
+    });
   }
   return cubeFile(nodes, [WHITE, ...lamps]);
 }

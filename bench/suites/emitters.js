@@ -12,7 +12,11 @@ const LIT = {
 };
 
 export default async function ({ params, report, save }) {
-  const [samples, reference, seconds] = [params.samples ?? 64, params.reference ?? 4096, params.seconds ?? 1].map(Number);
+  const [samples, reference, seconds] = [
+    params.samples ?? 64,
+    params.reference ?? 4096,
+    params.seconds ?? 1,
+  ].map(Number);
   const size = (params.size ?? '1920x1080').split('x').map(Number);
   const small = size.map((side) => side / 4);
   const rows = [];
@@ -27,7 +31,11 @@ export default async function ({ params, report, save }) {
       const [converged, errors] = [await tracer.image(reference), []];
       for (const count of counts) errors.push([count, relativeMse(await tracer.image(count), converged)]);
       tracer.destroy();
-      const figures = { 'Msamples/s': rate / 1e6, 'relative MSE': errors.at(-1)[1], 'mean luminance': meanLuminance(converged) };
+      const figures = {
+        'Msamples/s': rate / 1e6,
+        'relative MSE': errors.at(-1)[1],
+        'mean luminance': meanLuminance(converged),
+      };
       await report(`Emitters, ${samples} samples`, { scene, renderer, ...figures });
       return { rate, errors, converged };
     }
@@ -35,7 +43,11 @@ export default async function ({ params, report, save }) {
     const peer = await measure('three-gpu-pathtracer', startPeer, [samples]);
     // Less than one sample is no picture.
     const needed = Math.max(1, samplesToReach(ours.errors, peer.errors[0][1]));
-    await report("Time to the peer's error", { scene, 'our samples': needed, 'times sooner': ((ours.rate / peer.rate) * samples) / needed });
+    await report("Time to the peer's error", {
+      scene,
+      'our samples': needed,
+      'times sooner': ((ours.rate / peer.rate) * samples) / needed,
+    });
     rows.push([ours.converged, peer.converged]);
   }
   await save('emitters.jpg', await contactSheet(rows, small, small[0]));

@@ -25,7 +25,9 @@ async function distance(images, { width, height }) {
     pen.drawImage(await createImageBitmap(image), 0, 0, width, height);
     flat.push(pen.getImageData(0, 0, width, height).data);
   }
-  return Math.sqrt(flat[0].reduce((sum, byte, at) => sum + (byte - flat[1][at]) ** 2, 0) / (3 * width * height));
+  return Math.sqrt(
+    flat[0].reduce((sum, byte, at) => sum + (byte - flat[1][at]) ** 2, 0) / (3 * width * height),
+  );
 }
 
 export default async function ({ params, report, save }) {
@@ -40,23 +42,52 @@ export default async function ({ params, report, save }) {
     if (!only.test(name) || !images['blender-cycles']) continue;
     const size = { width: Math.round(full.width * scale), height: Math.round(full.height * scale) };
     const scene = await gpu.loadScene(`data/${model}`);
-    const tracer = await gpu.createPathTracer({ scene, environment, toneMapping: 'aces', exposure: 1, maxBounces: 12 });
-    const camera = { position, target: position.map((it, axis) => it + forward[axis]), fovY: common.verticalFovDegrees };
-    const picture = await tracer.render({ ...size, camera, samples: 512 * scale ** 2, background: skybox ? 'environment' : 'transparent' });
+    const tracer = await gpu.createPathTracer({
+      scene,
+      environment,
+      toneMapping: 'aces',
+      exposure: 1,
+      maxBounces: 12,
+    });
+    const camera = {
+      position,
+      target: position.map((it, axis) => it + forward[axis]),
+      fovY: common.verticalFovDegrees,
+    };
+    const picture = await tracer.render({
+      ...size,
+      camera,
+      samples: 512 * scale ** 2,
+      background: skybox ? 'environment' : 'transparent',
+    });
     tracer.destroy();
     scene.destroy();
 
     const ours = withGamma(picture.toImageData());
-    const [cycles, peer] = [await golden(images['blender-cycles']), await golden(images['three-gpu-pathtracer'])];
-    const result = { name, rayfront: await distance([ours, cycles], size), peer: peer && (await distance([peer, cycles], size)) };
+    const [cycles, peer] = [
+      await golden(images['blender-cycles']),
+      await golden(images['three-gpu-pathtracer']),
+    ];
+    const result = {
+      name,
+      rayfront: await distance([ours, cycles], size),
+      peer: peer && (await distance([peer, cycles], size)),
+    };
     await log(result);
     if (peer) pairs.push(result);
-    entries.push({ image: ours, caption: name }, { image: cycles, caption: 'Cycles' }, { image: peer, caption: 'three-gpu-pathtracer' });
+    entries.push(
+      { image: ours, caption: name },
+      { image: cycles, caption: 'Cycles' },
+      { image: peer, caption: 'three-gpu-pathtracer' },
+    );
   }
   const mean = (key) => pairs.reduce((sum, pair) => sum + pair[key], 0) / pairs.length;
   await log({ name: `mean of ${pairs.length}`, rayfront: mean('rayfront'), peer: mean('peer') });
   for (let first = 0; first < entries.length; first += 3 * PER_SHEET) {
-    await save(`goldens-${first / 3 / PER_SHEET}.jpg`, await captionedSheet(entries.slice(first, first + 3 * PER_SHEET), 6, 320));
+    await save(
+      `goldens-${first / 3 / PER_SHEET}.jpg`,
+      await captionedSheet(entries.slice(first, first + 3 * PER_SHEET), 6, 320),
+    );
   }
   gpu.destroy();
 }

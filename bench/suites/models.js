@@ -8,7 +8,8 @@ const PER_SHEET = 24;
 export default async function ({ params, report, save }) {
   const [side, samples] = [params.side ?? 320, params.samples ?? 128].map(Number);
   const files = await (await fetch('files.json')).json();
-  const isWanted = (path) => path.startsWith('data/gltf/') && /\.gl(b|tf)$/.test(path) && new RegExp(params.only ?? '').test(path);
+  const isWanted = (path) =>
+    path.startsWith('data/gltf/') && /\.gl(b|tf)$/.test(path) && new RegExp(params.only ?? '').test(path);
   const gpu = await createGpu({ limits: 'default' });
   const [entries, failures] = [[], []];
   for (const path of files.filter(isWanted).sort()) {
@@ -27,7 +28,10 @@ export default async function ({ params, report, save }) {
     }
   }
   for (let first = 0; first < entries.length; first += PER_SHEET) {
-    await save(`models-${first / PER_SHEET}.jpg`, await captionedSheet(entries.slice(first, first + PER_SHEET), 6, 320));
+    await save(
+      `models-${first / PER_SHEET}.jpg`,
+      await captionedSheet(entries.slice(first, first + PER_SHEET), 6, 320),
+    );
   }
   await report('Models', { rendered: entries.length - failures.length, failed: failures.length });
   gpu.destroy();

@@ -4,10 +4,23 @@ import { near, withHelper } from './path-tracer-checks.js';
 
 test('spot, point and area lights give the radiance of their formulas', async () => {
   const seen = await withHelper(async ({ tracerOf, square, pixel }) => {
-    const tracer = await tracerOf([square({ baseColor: [1, 1, 1] }, { scale: 4 })], { environment: null, maxBounces: 1, samples: 64 });
-    tracer.set({ width: 9, height: 9, camera: { position: [0, 0.5, 0], target: [0, 0, 0], up: [0, 0, -1], height: 2.25 } });
+    const tracer = await tracerOf([square({ baseColor: [1, 1, 1] }, { scale: 4 })], {
+      environment: null,
+      maxBounces: 1,
+      samples: 64,
+    });
+    tracer.set({
+      width: 9,
+      height: 9,
+      camera: { position: [0, 0.5, 0], target: [0, 0, 0], up: [0, 0, -1], height: 2.25 },
+    });
     async function lit(light, options) {
-      const node = tracer.scene.addLight({ translation: [0, 1, 0], lookAt: [0, 0, 0], intensity: Math.PI, ...light });
+      const node = tracer.scene.addLight({
+        translation: [0, 1, 0],
+        lookAt: [0, 0, 0],
+        intensity: Math.PI,
+        ...light,
+      });
       const picture = await tracer.render(options);
       node.set({ visible: false });
       return [4, 8].map((x) => pixel(picture, x, 4)[0]);
@@ -29,12 +42,38 @@ test('spot, point and area lights give the radiance of their formulas', async ()
 
 test('P8: under 1,000 lights, 16 samples are within a few percent', async () => {
   const { error, means } = await withHelper(async ({ tracerOf, square, meanOf, meanSquaredGap }) => {
-    const place = (at) => [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 100 * (at % 40) - 1950, 0, 100 * Math.floor(at / 40) - 1200, 1];
+    const place = (at) => [
+      1,
+      0,
+      0,
+      0,
+      0,
+      1,
+      0,
+      0,
+      0,
+      0,
+      1,
+      0,
+      100 * (at % 40) - 1950,
+      0,
+      100 * Math.floor(at / 40) - 1200,
+      1,
+    ];
     const instances = Array.from({ length: 1000 }, (_, at) => place(at)).flat();
-    const lamps = square({ baseColor: [0, 0, 0], emissive: [1, 1, 1], emissiveStrength: 2500 }, { instances, scale: 0.02, translation: [0, 1, 0] });
-    const tracer = await tracerOf([square({ baseColor: [1, 1, 1] }, { scale: 1000 }), lamps], { environment: null, maxBounces: 1 });
+    const lamps = square(
+      { baseColor: [0, 0, 0], emissive: [1, 1, 1], emissiveStrength: 2500 },
+      { instances, scale: 0.02, translation: [0, 1, 0] },
+    );
+    const tracer = await tracerOf([square({ baseColor: [1, 1, 1] }, { scale: 1000 }), lamps], {
+      environment: null,
+      maxBounces: 1,
+    });
     tracer.set({ camera: { position: [0, 0.5, 0], target: [0, 0, 0], up: [0, 0, -1], height: 2 } });
-    const [few, many] = [await tracer.render({ samples: 16 }), await tracer.render({ samples: 128, seed: 1 })];
+    const [few, many] = [
+      await tracer.render({ samples: 16 }),
+      await tracer.render({ samples: 128, seed: 1 }),
+    ];
     return { error: Math.sqrt(meanSquaredGap(few.data, many.data)), means: [meanOf(many.data)] };
   });
   // Lamps cover 1 / 2500 of the ceiling, which ends 25 to 40 units away.
@@ -44,11 +83,17 @@ test('P8: under 1,000 lights, 16 samples are within a few percent', async () => 
 
 test('P11: a 10,870 cd lamp is well exposed, and the data keeps its units', async () => {
   const seen = await withHelper(async ({ tracerOf, square, meanOf, pixel }) => {
-    const tracer = await tracerOf([square({ baseColor: [0.8, 0.8, 0.8] }, { scale: 0.25 })], { environment: 'studio' });
+    const tracer = await tracerOf([square({ baseColor: [0.8, 0.8, 0.8] }, { scale: 0.25 })], {
+      environment: 'studio',
+    });
     tracer.scene.addLight({ type: 'point', intensity: 10870, translation: [0, 6, 0] });
     const [automatic, fixed] = [await tracer.render({ samples: 16 }), await tracer.render({ exposure: 1 })];
     const region = await tracer.render({ samples: 16, region: { x: 8, y: 8, width: 1, height: 1 } });
-    const shown = [pixel(automatic.toImageData(), 8, 8), pixel(region.toImageData(), 0, 0), pixel(fixed.toImageData(), 8, 8)];
+    const shown = [
+      pixel(automatic.toImageData(), 8, 8),
+      pixel(region.toImageData(), 0, 0),
+      pixel(fixed.toImageData(), 8, 8),
+    ];
     return { shown: shown.map((it) => it[0]), radiance: 16 * meanOf(automatic.data) };
   });
   assert.ok(seen.shown[0] > 100 && seen.shown[0] < 200, `${seen.shown}`);
@@ -60,11 +105,20 @@ test('P11: a 10,870 cd lamp is well exposed, and the data keeps its units', asyn
 test('an environment turns, scales, and can differ from the background', async () => {
   const seen = await withHelper(async ({ tracerOf, square, pixel, meanOf }) => {
     // Eight columns of grey 1, but for 16 in the two around +X.
-    const texels = Array.from({ length: 32 }, (_, at) => [128, 128, 128, at % 8 === 3 || at % 8 === 4 ? 133 : 129]);
-    const file = new Blob(['#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 8\n', Uint8Array.from(texels.flat())]);
+    const texels = Array.from({ length: 32 }, (_, at) => [
+      128,
+      128,
+      128,
+      at % 8 === 3 || at % 8 === 4 ? 133 : 129,
+    ]);
+    const file = new Blob([
+      '#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 8\n',
+      Uint8Array.from(texels.flat()),
+    ]);
     const environment = await (await harness.gpu()).loadEnvironment(file);
     const tracer = await tracerOf([square({ baseColor: [1, 1, 1] })], { environment });
-    const toward = async (target, options) => pixel(await tracer.render({ camera: { position: [0, 1, 0], target, fovY: 1 }, ...options }), 8, 8)[0];
+    const toward = async (target, options) =>
+      pixel(await tracer.render({ camera: { position: [0, 1, 0], target, fovY: 1 }, ...options }), 8, 8)[0];
     return {
       views: [
         await toward([1, 1, 0]),
@@ -81,9 +135,23 @@ test('an environment turns, scales, and can differ from the background', async (
 
 test('a shadow catcher keeps only the share of light that is blocked', async () => {
   const alphas = await withHelper(async ({ tracerOf, square, pixel }) => {
-    const tracer = await tracerOf([square({}, { translation: [0.5, 1, 0], scale: 0.25 })], { environment: null, background: 'transparent', samples: 64 });
-    tracer.scene.addLight({ type: 'directional', translation: [1, 1, 0], lookAt: [0, 0, 0], intensity: Math.SQRT2 });
-    tracer.scene.addLight({ type: 'directional', translation: [0, 1, 5], lookAt: [0, 0, 0], intensity: Math.sqrt(26) / 3 });
+    const tracer = await tracerOf([square({}, { translation: [0.5, 1, 0], scale: 0.25 })], {
+      environment: null,
+      background: 'transparent',
+      samples: 64,
+    });
+    tracer.scene.addLight({
+      type: 'directional',
+      translation: [1, 1, 0],
+      lookAt: [0, 0, 0],
+      intensity: Math.SQRT2,
+    });
+    tracer.scene.addLight({
+      type: 'directional',
+      translation: [0, 1, 5],
+      lookAt: [0, 0, 0],
+      intensity: Math.sqrt(26) / 3,
+    });
     const alphas = async (options) => {
       const picture = await tracer.render(options);
       return [pixel(picture, 4, 8)[3], pixel(picture, 4, 1)[3], pixel(picture, 12, 8)[3]];
@@ -97,9 +165,26 @@ test('a shadow catcher keeps only the share of light that is blocked', async () 
 
 test('glass absorbs by its depth, and dispersion splits colours but keeps white', async () => {
   const seen = await withHelper(async ({ tracerOf, square, meanOf }) => {
-    const glass = { baseColor: [1, 1, 1], roughness: 0, specular: 0, transmission: 1, thickness: 1, attenuationColor: [0.5, 0.25, 1], attenuationDistance: 1 };
-    const slab = [square(glass, { scale: 4, translation: [0, 2, 0] }), square(glass, { scale: 4, rotation: [180, 0, 0] })];
-    const tracer = await tracerOf([...slab, square({ baseColor: [1, 1, 1], unlit: true }, { name: 'inside', translation: [0, 1, 0], visible: false })]);
+    const glass = {
+      baseColor: [1, 1, 1],
+      roughness: 0,
+      specular: 0,
+      transmission: 1,
+      thickness: 1,
+      attenuationColor: [0.5, 0.25, 1],
+      attenuationDistance: 1,
+    };
+    const slab = [
+      square(glass, { scale: 4, translation: [0, 2, 0] }),
+      square(glass, { scale: 4, rotation: [180, 0, 0] }),
+    ];
+    const tracer = await tracerOf([
+      ...slab,
+      square(
+        { baseColor: [1, 1, 1], unlit: true },
+        { name: 'inside', translation: [0, 1, 0], visible: false },
+      ),
+    ]);
     const means = async (options) => {
       const { data } = await tracer.render(options);
       return [0, 1, 2].map((channel) => meanOf(data, channel));
@@ -108,10 +193,24 @@ test('glass absorbs by its depth, and dispersion splits colours but keeps white'
     tracer.scene.node('inside').set({ visible: true });
     const inside = await means();
     tracer.scene.node('inside').set({ translation: [1, -1, 0], scale: [1, 1, 3] });
-    tracer.scene.materials.forEach((it) => it.get().transmission && it.set({ attenuationColor: [1, 1, 1], dispersion: 20 }));
+    tracer.scene.materials.forEach(
+      (it) => it.get().transmission && it.set({ attenuationColor: [1, 1, 1], dispersion: 20 }),
+    );
     const white = await means({ samples: 64 });
-    const { data } = await tracer.render({ environment: null, camera: { position: [-3, 4, 0], target: [-1, 2, 0], height: 2 }, samples: 32 });
-    return { through, inside, white, fringe: data.reduce((most, red, at) => (at % 4 ? most : Math.max(most, Math.abs(red - data[at + 2]))), 0) };
+    const { data } = await tracer.render({
+      environment: null,
+      camera: { position: [-3, 4, 0], target: [-1, 2, 0], height: 2 },
+      samples: 32,
+    });
+    return {
+      through,
+      inside,
+      white,
+      fringe: data.reduce(
+        (most, red, at) => (at % 4 ? most : Math.max(most, Math.abs(red - data[at + 2]))),
+        0,
+      ),
+    };
   });
   near(seen.through, [0.25, 0.0625, 1], 0.002);
   near(seen.inside, [0.5, 0.25, 1], 0.005);

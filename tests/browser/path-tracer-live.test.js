@@ -7,7 +7,8 @@ test('the live view converges to the still, rests, and starts again only when it
     const tracer = await stage({ environment: 'studio', samples: 8, denoise: false, width: 32, height: 24 });
     const { view, settled, pixels } = await show(tracer, [32, 24]);
     const gaps = [];
-    const compare = async () => gaps.push(largestGap(await pixels(), (await tracer.render()).toImageData().data));
+    const compare = async () =>
+      gaps.push(largestGap(await pixels(), (await tracer.render()).toImageData().data));
     await settled();
     await compare();
     await harness.frames(3);
@@ -20,7 +21,10 @@ test('the live view converges to the still, rests, and starts again only when it
     tracer.set({ exposure: 2, toneMapping: 'agx' });
     await compare();
     const kept = restarts === 0;
-    for (const change of [() => tracer.scene.material('red').set({ baseColor: '#08f' }), () => tracer.set({ camera: null })]) {
+    for (const change of [
+      () => tracer.scene.material('red').set({ baseColor: '#08f' }),
+      () => tracer.set({ camera: null }),
+    ]) {
       change();
       await settled();
       await compare();

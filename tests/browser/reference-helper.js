@@ -6,14 +6,19 @@ export function blockError(picture, expected, tolerance) {
   const sums = [new Float64Array(48), new Float64Array(48)];
   const perBlock = (width * height) / 16;
   for (let pixel = 0; pixel < width * height; pixel++) {
-    const block = Math.floor((4 * Math.floor(pixel / width)) / height) * 4 + Math.floor((4 * (pixel % width)) / width);
+    const block =
+      Math.floor((4 * Math.floor(pixel / width)) / height) * 4 + Math.floor((4 * (pixel % width)) / width);
     for (let channel = 0; channel < 3; channel++) {
       sums[0][3 * block + channel] += data[4 * pixel + channel] / perBlock;
       sums[1][3 * block + channel] += expected[3 * pixel + channel] / perBlock;
     }
   }
-  const means = [0, 1, 2].map((channel) => sums[1].reduce((sum, it, at) => sum + (at % 3 === channel ? it / 16 : 0), 0));
-  const errors = sums[1].map((right, at) => Math.abs(sums[0][at] - right) / (tolerance * (right + 0.05 * means[at % 3]) + 1e-6));
+  const means = [0, 1, 2].map((channel) =>
+    sums[1].reduce((sum, it, at) => sum + (at % 3 === channel ? it / 16 : 0), 0),
+  );
+  const errors = sums[1].map(
+    (right, at) => Math.abs(sums[0][at] - right) / (tolerance * (right + 0.05 * means[at % 3]) + 1e-6),
+  );
   return Math.max(...errors);
 }
 

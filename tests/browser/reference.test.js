@@ -5,7 +5,16 @@ import { test } from 'node:test';
 import { dataFolder, FULL, inPage, needsData } from '../harness/index.js';
 
 /** Between them, these use every kind of light and every variant of the shaders that the cases need. */
-const SAMPLED = ['room-one-bounce', 'sun-far', 'many-lights', 'punctual', 'alpha-blend', 'furnace-coarse', 'empty', 'dark'];
+const SAMPLED = [
+  'room-one-bounce',
+  'sun-far',
+  'many-lights',
+  'punctual',
+  'alpha-blend',
+  'furnace-coarse',
+  'empty',
+  'dark',
+];
 
 const list = join(dataFolder, 'reference/cases.json');
 const cases = existsSync(list) ? JSON.parse(readFileSync(list, 'utf8')) : {};

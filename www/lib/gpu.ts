@@ -1,17 +1,22 @@
 import { type ArrayType, GpuBuffer } from './buffer.js';
 import { type Bytes, isBytes } from './bytes.js';
 import { ComputePass, type ComputePassOptions } from './compute-pass.js';
+import { Environment } from './environment.js';
 import { RayfrontError } from './error.js';
+import type { FileSource } from './files.js';
 import { Heap } from './heap.js';
 import { loadImage } from './image-decoding.js';
 import { loadMain, withToolkit } from './main-module.js';
 import { Mesh, type MeshOptions } from './mesh.js';
 import type { ModelSource } from './model-files.js';
+import type { PathTracerOptions } from './path-tracer-types.js';
+import { PathTracer } from './path-tracer.js';
 import { RayPipeline, type RayPipelineOptions } from './ray-pipeline.js';
 import { Resource } from './resource.js';
 import { Keyframes, type KeyframesOptions } from './scene/keyframes.js';
 import { loadScene, type LoadSceneOptions } from './scene/load.js';
 import { Scene } from './scene/scene.js';
+import type { TaskOptions } from './task.js';
 import { type LoadTextureOptions, Texture, type TextureOptions, type TextureSource } from './texture.js';
 import { type Instances, Tlas } from './tlas.js';
 import type { RawGpu } from './wasm/main.js';
@@ -150,6 +155,16 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   /** An empty scene, to add meshes, lights and other scenes to. */
   createScene(): Scene {
     return new Scene(this);
+  }
+
+  /** Loads an equirectangular .hdr or .exr file. */
+  loadEnvironment(source: FileSource, options: TaskOptions = {}): Promise<Environment> {
+    return Environment.load(this, source, options ?? {});
+  }
+
+  /** Resolves once the shaders that its scene needs are compiled. */
+  createPathTracer(options: PathTracerOptions): Promise<PathTracer> {
+    return PathTracer.create(this, options);
   }
 
   createKeyframes(options: KeyframesOptions): Keyframes {

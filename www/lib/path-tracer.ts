@@ -30,7 +30,9 @@ export interface PickResult extends NonNullable<ReturnType<Scene['describeHit']>
 const NEEDS_SCENE = '`scene` must be a scene from loadScene or createScene';
 
 function environmentsOf(settings: PictureSettings | undefined): [RawEnvironment?, RawEnvironment?] {
-  const raws = [settings?.environment, settings?.background].map((it) => (it instanceof Environment ? it.raw : undefined));
+  const raws = [settings?.environment, settings?.background].map((it) =>
+    it instanceof Environment ? it.raw : undefined,
+  );
   return [raws[0]?.share(), raws[1]?.share()];
 }
 

@@ -21,7 +21,12 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub fn new() -> Self {
-        Self { launches: LEAST.into(), in_flight: 0.into(), last_end: Instant::now().into(), quickest: 100.0.into() }
+        Self {
+            launches: LEAST.into(),
+            in_flight: 0.into(),
+            last_end: Instant::now().into(),
+            quickest: 100.0.into(),
+        }
     }
 
     /// The pixel samples that fit in a frame.

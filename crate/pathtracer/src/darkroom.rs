@@ -31,8 +31,12 @@ struct Kernels {
 impl Kernels {
     fn of(gpu: &Gpu) -> Result<Rc<Self>> {
         gpu.shared(|gpu| {
-            let program = program().import("pathtracer/denoise")?.import("pathtracer/develop")?.import("pathtracer/show")?;
-            let kernel = |label, entry| -> Result<_> { Ok(Kernel::new(gpu, label, program.link(&[entry])?, &[])) };
+            let program = program()
+                .import("pathtracer/denoise")?
+                .import("pathtracer/develop")?
+                .import("pathtracer/show")?;
+            let kernel =
+                |label, entry| -> Result<_> { Ok(Kernel::new(gpu, label, program.link(&[entry])?, &[])) };
             Ok(Self {
                 remember: kernel("denoise", "remember")?,
                 gather: kernel("denoise", "gather")?,
@@ -67,7 +71,12 @@ pub(crate) struct Plate {
 
 impl Plate {
     pub fn new(shot: &Shot, size: [u32; 2], region: Region) -> Result<Self> {
-        let image = |format| Image::new(shot.gpu(), ImageDesc::new("the denoiser's image", region.width, region.height, format));
+        let image = |format| {
+            Image::new(
+                shot.gpu(),
+                ImageDesc::new("the denoiser's image", region.width, region.height, format),
+            )
+        };
         Ok(Self {
             film: shot.film(size, region)?,
             region,
@@ -91,7 +100,8 @@ impl Plate {
         }
         self.earlier.swap(0, 1);
         self.earlier[1].0 = samples;
-        let bindings = Bindings::new().with("remembered", &self.earlier[1].1).uniform("denoise", &self.denoising());
+        let bindings =
+            Bindings::new().with("remembered", &self.earlier[1].1).uniform("denoise", &self.denoising());
         self.each_band(&self.kernels.remember, bindings)
     }
 
@@ -106,7 +116,10 @@ impl Plate {
         let buffer = |bytes| Buffer::scratch(self.nothing.gpu(), "the picture", pixels * bytes);
         let (floats, bytes) = (buffer(16)?, buffer(4)?);
         let look = RtDevelop { crop_corner: [crop.x, crop.y], crop_size: [crop.width, crop.height], ..look };
-        self.each_band(&self.kernels.print, self.developing(look)?.with("floats", &floats).with("bytes", &bytes))?;
+        self.each_band(
+            &self.kernels.print,
+            self.developing(look)?.with("floats", &floats).with("bytes", &bytes),
+        )?;
         Ok([floats.read(0, floats.size())?, bytes.read(0, bytes.size())?])
     }
 
@@ -129,10 +142,16 @@ impl Plate {
         let uniform = RtDenoise { exposure, noise_scale, ..self.denoising() };
         let [mut from, mut to] = self.lighting.each_ref();
         let earlier = &usable.unwrap_or(&self.earlier[1]).1;
-        self.each_band(gather, Bindings::new().uniform("denoise", &uniform).with("earlier", earlier).with("filtered", from))?;
+        self.each_band(
+            gather,
+            Bindings::new().uniform("denoise", &uniform).with("earlier", earlier).with("filtered", from),
+        )?;
         for (kernel, stride) in [(pool, 1)].into_iter().chain(STRIDES.map(|stride| (blur, stride))) {
             let bindings = Bindings::new().with("unfiltered", from).with("filtered", to);
-            kernel.dispatch(&bindings.uniform("denoise", &RtDenoise { stride, ..uniform }), covering(self.region))?;
+            kernel.dispatch(
+                &bindings.uniform("denoise", &RtDenoise { stride, ..uniform }),
+                covering(self.region),
+            )?;
             (from, to) = (to, from);
         }
         Ok(from)

@@ -4,13 +4,13 @@ mod budget;
 mod camera;
 mod darkroom;
 mod environment;
+mod lights;
 mod live;
 mod meter;
+pub mod scene;
 mod settings;
 mod shot;
 mod still;
-mod lights;
-pub mod scene;
 mod stored;
 mod tracer;
 mod variants;
@@ -20,10 +20,10 @@ mod wgsl {
 }
 
 pub use camera::{Camera, Projection};
+pub use environment::Environment;
 pub use live::Progress;
+pub use scene::Scene;
 pub use settings::{Background, Ground, MAX_BOUNCES, MAX_SAMPLES, MAX_SIDE, Settings, ToneMap, View};
 pub use still::{Aov, Job, Plane, Sink, Still};
 pub use tracer::{Pick, Spawn, Tracer};
-pub use environment::Environment;
-pub use scene::Scene;
 pub use wgsl::WGSL;

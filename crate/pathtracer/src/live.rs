@@ -31,12 +31,16 @@ struct Layer {
 impl Layer {
     /// Keeps `slot`'s layer if it suits.
     fn fit<'a>(slot: &'a mut Option<Self>, shot: &Shot, size: [u32; 2]) -> Result<&'a mut Self> {
-        let suits = |it: &Self| it.plate.film.size() == size && it.plate.film.outputs() == shot.pipeline.outputs();
+        let suits =
+            |it: &Self| it.plate.film.size() == size && it.plate.film.outputs() == shot.pipeline.outputs();
         let mut layer = match slot.take().filter(suits) {
             Some(layer) => layer,
             None => Self {
                 plate: Plate::new(shot, size, Region::of_size(size[0], size[1]))?,
-                picture: Image::new(shot.gpu(), ImageDesc::new("the live view", size[0], size[1], Frame::FORMAT))?,
+                picture: Image::new(
+                    shot.gpu(),
+                    ImageDesc::new("the live view", size[0], size[1], Frame::FORMAT),
+                )?,
                 developed: Default::default(),
             },
         };
@@ -93,7 +97,14 @@ pub struct Progress {
 
 impl Live {
     pub fn new(spawn: Spawn) -> Self {
-        Self { spawn, budget: Rc::new(Budget::new()), exposure: Rc::default(), shot: None, full: None, draft: None }
+        Self {
+            spawn,
+            budget: Rc::new(Budget::new()),
+            exposure: Rc::default(),
+            shot: None,
+            full: None,
+            draft: None,
+        }
     }
 
     /// Frees the films.
@@ -105,13 +116,19 @@ impl Live {
         let gpu = frame.gpu();
         let goal = settings.samples.unwrap_or(DEFAULT_SAMPLES);
         let total = frame.size().map(u64::from).iter().product::<u64>() * u64::from(goal);
-        let mut is_current = self.shot.as_ref().is_some_and(|(old, epoch)| old.is_like(&shot) && *epoch == gpu.epoch())
-            && self.full.as_ref().is_some_and(|full| full.plate.film.size() == frame.size());
-        let is_done = |live: &Self| live.full.as_ref().is_some_and(|full| full.plate.film.launches() >= total);
+        let mut is_current =
+            self.shot.as_ref().is_some_and(|(old, epoch)| old.is_like(&shot) && *epoch == gpu.epoch())
+                && self.full.as_ref().is_some_and(|full| full.plate.film.size() == frame.size());
+        let is_done =
+            |live: &Self| live.full.as_ref().is_some_and(|full| full.plate.film.launches() >= total);
 
         let mut traced = None;
         if self.budget.has_room() && !(is_current && is_done(self)) {
-            traced = Some(if is_current { self.advance(&shot, total)? } else { self.restart(&shot, frame.size(), total)? });
+            traced = Some(if is_current {
+                self.advance(&shot, total)?
+            } else {
+                self.restart(&shot, frame.size(), total)?
+            });
             is_current = true;
         }
         let exposure = match settings.exposure {
@@ -134,7 +151,8 @@ impl Live {
             }));
         }
 
-        let is_converged = is_current && is_done(self) && self.budget.is_idle() && !self.exposure.is_measuring.get();
+        let is_converged =
+            is_current && is_done(self) && self.budget.is_idle() && !self.exposure.is_measuring.get();
         if !is_converged {
             frame.request_another();
         }

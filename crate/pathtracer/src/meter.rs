@@ -16,7 +16,8 @@ const WELL_EXPOSED: [f32; 2] = [0.04, 0.3];
 pub(crate) fn meter(shot: &Shot) -> Result<impl Future<Output = Result<f32>> + use<>> {
     let mut shot = shot.clone();
     // The background says nothing about how the scene is lit.
-    (shot.uniform.is_transparent, shot.uniform.ground, shot.uniform.seed, shot.first_sample) = (1, -1e30, 0, 0);
+    (shot.uniform.is_transparent, shot.uniform.ground, shot.uniform.seed, shot.first_sample) =
+        (1, -1e30, 0, 0);
     let region = Region::of_size(SIDE, SIDE);
     let plate = Plate::new(&shot, [SIDE; 2], region)?;
     shot.trace(&plate.film, plate.film.pixels() * SAMPLES)?;

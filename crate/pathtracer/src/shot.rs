@@ -42,7 +42,9 @@ pub(crate) struct Shot {
 impl View {
     pub(crate) fn camera(&self, bounds: &Bounds, aspect: f64) -> Camera {
         match *self {
-            Self::Framing(projection, aperture) => Camera { aperture, ..Camera::framing(bounds, aspect, projection) },
+            Self::Framing(projection, aperture) => {
+                Camera { aperture, ..Camera::framing(bounds, aspect, projection) }
+            }
             Self::Placed(camera) => camera,
         }
     }
@@ -86,7 +88,9 @@ impl Stage {
         let ground = match settings.ground {
             Ground::At(height) => (height - origin.y) as f32,
             // A little lower, so that it does not flicker through a flat base.
-            Ground::UnderScene if !bounds.is_empty() => (bounds.min.y - origin.y - 1e-4 * bounds.diagonal()) as f32,
+            Ground::UnderScene if !bounds.is_empty() => {
+                (bounds.min.y - origin.y - 1e-4 * bounds.diagonal()) as f32
+            }
             _ => -1e30,
         };
         let is_glowing = |(name, value)| value > 0.0 && matches!(name, "RT_USE_UNLIT" | "RT_USE_PROGRAM");

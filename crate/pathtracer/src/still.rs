@@ -66,7 +66,11 @@ impl Still {
         let (Region { x, y, width, height, .. }, [most_x, most_y]) = (job.region, settings.size);
         let fits = |start: u32, length: u32, most| length > 0 && start.saturating_add(length) <= most;
         let is_inside = fits(x, width, most_x) && fits(y, height, most_y);
-        ensure!(is_inside, OutOfRange, "`region` is empty or outside the picture, which is {most_x}×{most_y}");
+        ensure!(
+            is_inside,
+            OutOfRange,
+            "`region` is empty or outside the picture, which is {most_x}×{most_y}"
+        );
         let mut shot = shot;
         shot.first_sample = job.first_sample;
         Ok(Self { shot, settings, job })
@@ -85,7 +89,8 @@ impl Still {
         let look = look(settings, exposure, f32::from(denoises));
 
         let tiles = self.tiles(if denoises { DENOISE_REACH } else { 0 });
-        let launches = |region: &Region| u64::from(region.width) * u64::from(region.height) * u64::from(samples);
+        let launches =
+            |region: &Region| u64::from(region.width) * u64::from(region.height) * u64::from(samples);
         let (total, mut before) = (tiles.iter().map(|(_, traced)| launches(traced)).sum(), 0);
         // A tile starts again after a lost device, but progress does not go back.
         let reached = Cell::new(0);
@@ -95,12 +100,15 @@ impl Still {
                 sink.progress(reached.get(), total)
             };
             gpu.retrying(async || {
-                let [floats, bytes] = self.expose(shot, traced, samples, &progress).await?.print(look, tile)?;
+                let [floats, bytes] =
+                    self.expose(shot, traced, samples, &progress).await?.print(look, tile)?;
                 sink.take(Plane::Radiance, tile, floats).await?;
                 sink.take(Plane::Display, tile, bytes).await?;
                 for &aov in &job.aovs {
-                    let samples = if aov as u32 >= RT_PROBE_DEPTH { 1 } else { samples.min(MOST_AOV_SAMPLES) };
-                    let plate = self.expose(&shot.probing(aov as u32), tile, samples, &|_| progress(0)).await?;
+                    let samples =
+                        if aov as u32 >= RT_PROBE_DEPTH { 1 } else { samples.min(MOST_AOV_SAMPLES) };
+                    let plate =
+                        self.expose(&shot.probing(aov as u32), tile, samples, &|_| progress(0)).await?;
                     let [floats, _] = plate.print(RtDevelop::default(), tile)?;
                     sink.take(Plane::Aov(aov), tile, floats).await?;
                 }
@@ -112,7 +120,13 @@ impl Still {
         Ok(())
     }
 
-    async fn expose(&self, shot: &Shot, region: Region, samples: u32, progress: &dyn Fn(u64) -> Result<()>) -> Result<Plate> {
+    async fn expose(
+        &self,
+        shot: &Shot,
+        region: Region,
+        samples: u32,
+        progress: &dyn Fn(u64) -> Result<()>,
+    ) -> Result<Plate> {
         let mut plate = Plate::new(shot, self.settings.size, region)?;
         // The denoiser measures noise against the film as it was half way.
         let halfway = if shot.uniform.has_guides != 0 { samples / 2 } else { 0 };
@@ -130,7 +144,8 @@ impl Still {
         let (gpu, region) = (self.shot.gpu(), self.job.region);
         // The film, the two forms of the picture and their readbacks, and the denoiser's images.
         let (pixel_bytes, scale) = if margin > 0 { (48 + 40 + 36, 2) } else { (16 + 40, 1) };
-        let bytes = gpu.memory_budget().map_or(scale * TILE_BYTES, |budget| (budget / 4).min(scale * TILE_BYTES));
+        let bytes =
+            gpu.memory_budget().map_or(scale * TILE_BYTES, |budget| (budget / 4).min(scale * TILE_BYTES));
         let pixels = (bytes / pixel_bytes).max(1 << 15) as u32;
         let even = |length: u32, most: u32| length.div_ceil(length.div_ceil(most - 2 * margin));
         let width = even(region.width, pixels.isqrt() * 3 / 2);
@@ -143,7 +158,8 @@ impl Still {
                 let tile = Region { x: region.x + left, y: region.y + top, layer: 0, width, height };
                 let (x, y) = (tile.x.saturating_sub(margin), tile.y.saturating_sub(margin));
                 let [most_x, most_y] = self.settings.size;
-                let (right, bottom) = (most_x.min(tile.x + width + margin), most_y.min(tile.y + height + margin));
+                let (right, bottom) =
+                    (most_x.min(tile.x + width + margin), most_y.min(tile.y + height + margin));
                 tiles.push((tile, Region { x, y, layer: 0, width: right - x, height: bottom - y }));
             }
         }

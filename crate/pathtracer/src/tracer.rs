@@ -101,7 +101,12 @@ impl Tracer {
     pub fn still(&self, settings: Settings, job: Job) -> Result<Still> {
         self.stage.borrow().scene.update()?;
         let denoises = settings.denoise.unwrap_or(false);
-        let shot = self.stage.borrow().shot(&settings, &self.stage.borrow().scene.bounds(), aspect(settings.size), denoises)?;
+        let shot = self.stage.borrow().shot(
+            &settings,
+            &self.stage.borrow().scene.bounds(),
+            aspect(settings.size),
+            denoises,
+        )?;
         Still::new(shot, settings, job)
     }
 
@@ -120,8 +125,10 @@ impl Tracer {
         };
         let pick = self.gpu.retrying(async || {
             let shot = self.live_shot()?;
-            let [ids, position, depth] = [RT_PROBE_INSTANCE, RT_PROBE_POSITION, RT_PROBE_DEPTH].map(|it| probe(shot.probing(it)));
-            let (ids, position, distance) = (ids?.await?, position?.await?.as_dvec3() + shot.origin, depth?.await?.x);
+            let [ids, position, depth] =
+                [RT_PROBE_INSTANCE, RT_PROBE_POSITION, RT_PROBE_DEPTH].map(|it| probe(shot.probing(it)));
+            let (ids, position, distance) =
+                (ids?.await?, position?.await?.as_dvec3() + shot.origin, depth?.await?.x);
             let [instance, geometry, primitive] = ids.as_uvec3().to_array();
             Ok((ids.x >= 0.0).then_some(Pick { instance, geometry, primitive, position, distance }))
         });
@@ -140,6 +147,11 @@ impl Tracer {
 
     fn live_shot(&self) -> Result<Shot> {
         let settings = self.settings.borrow();
-        self.stage.borrow().shot(&settings, &self.framed()?, aspect(self.size()), settings.denoise.unwrap_or(true))
+        self.stage.borrow().shot(
+            &settings,
+            &self.framed()?,
+            aspect(self.size()),
+            settings.denoise.unwrap_or(true),
+        )
     }
 }

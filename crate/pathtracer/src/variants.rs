@@ -44,10 +44,11 @@ impl Variant {
     pub fn pipeline(&self, gpu: &Gpu, has_guides: bool) -> Result<RayPipeline> {
         let cache = gpu.shared(|_| Ok(Cache::default()))?;
         let mut cache = cache.borrow_mut();
-        let entry = match cache.iter().position(|(variant, guides, _)| variant == self && *guides == has_guides) {
-            Some(at) => cache.remove(at),
-            None => (self.clone(), has_guides, self.link(gpu, has_guides)?),
-        };
+        let entry =
+            match cache.iter().position(|(variant, guides, _)| variant == self && *guides == has_guides) {
+                Some(at) => cache.remove(at),
+                None => (self.clone(), has_guides, self.link(gpu, has_guides)?),
+            };
         cache.truncate(KEPT - 1);
         cache.insert(0, entry);
         Ok(cache[0].2.clone())
@@ -62,10 +63,15 @@ impl Variant {
         let table = StageTable {
             raygen: "rtRaygen".into(),
             miss: vec!["rtMiss".into()],
-            hit_groups: vec![HitGroup { closest_hit: Some("rtClosestHit".into()), any_hit, intersection: None }],
+            hit_groups: vec![HitGroup {
+                closest_hit: Some("rtClosestHit".into()),
+                any_hit,
+                intersection: None,
+            }],
             ..Default::default()
         };
-        let own = [("RT_USE_LIGHTS", f64::from(self.has_lights)), ("RT_USE_GROUND", f64::from(self.has_ground))];
+        let own =
+            [("RT_USE_LIGHTS", f64::from(self.has_lights)), ("RT_USE_GROUND", f64::from(self.has_ground))];
         let desc = PipelineDesc {
             payload_size: size_of::<RtPathPayload>() as u32,
             max_emits: Some(MaxEmits::ONE),

@@ -20,8 +20,10 @@ pub(super) fn read(options: &Options) -> Result<Option<View>> {
     let vector = |name| camera.array(name).map(|it| it.map(DVec3::from));
 
     let (position, target, up) = if let Some(matrix) = camera.array("matrix")? {
-        let [_, up, back, position] = DMat4::from_cols_array(&matrix).to_cols_array_2d().map(|it| DVec3::from_slice(&it));
-        let back = back.try_normalize().ok_or_else(|| camera.invalid("matrix", "a transform with a Z axis"))?;
+        let [_, up, back, position] =
+            DMat4::from_cols_array(&matrix).to_cols_array_2d().map(|it| DVec3::from_slice(&it));
+        let back =
+            back.try_normalize().ok_or_else(|| camera.invalid("matrix", "a transform with a Z axis"))?;
         (position, position - back * focus_distance.unwrap_or(1.0), up)
     } else if let Some(position) = vector("position")? {
         (position, vector("target")?.unwrap_or_default(), vector("up")?.unwrap_or(DVec3::Y))
@@ -36,15 +38,19 @@ pub(super) fn read(options: &Options) -> Result<Option<View>> {
 
 fn projection(camera: &Options) -> Result<Projection> {
     const NAME: &str = "projection";
-    let fov = camera.get("fovY", "above 0 and below 180 degrees", |it| it.as_f64().filter(|it| (1e-9..180.0).contains(it)))?;
+    let fov = camera.get("fovY", "above 0 and below 180 degrees", |it| {
+        it.as_f64().filter(|it| (1e-9..180.0).contains(it))
+    })?;
     let (fov, height) = (fov.unwrap_or(Camera::DEFAULT_FOV), camera.magnitude("height", false)?);
     if let Ok(Some(matrix)) = camera.array(NAME) {
         return Ok(Projection::Matrix(DMat4::from_cols_array(&matrix)));
     }
     let (perspective, orthographic) = (Projection::Perspective(fov), Projection::Orthographic(height));
-    let kinds = [("perspective", perspective), ("orthographic", orthographic), ("panoramic", Projection::Panoramic)];
+    let kinds =
+        [("perspective", perspective), ("orthographic", orthographic), ("panoramic", Projection::Panoramic)];
     let named = camera.choice(NAME, &kinds);
-    let named = named.map_err(|_| camera.invalid(NAME, "'perspective', 'orthographic', 'panoramic' or 16 numbers"))?;
+    let named = named
+        .map_err(|_| camera.invalid(NAME, "'perspective', 'orthographic', 'panoramic' or 16 numbers"))?;
     Ok(named.unwrap_or(if height.is_some() { orthographic } else { perspective }))
 }
 
@@ -60,7 +66,8 @@ pub(super) fn describe(camera: &Camera) -> JsValue {
         Projection::Panoramic => ("projection", "panoramic".into()),
         Projection::Matrix(matrix) => ("projection", numbers(&matrix.to_cols_array())),
     };
-    let [position, target, up] = [camera.position, camera.target, camera.up].map(|it| numbers(&it.to_array()));
+    let [position, target, up] =
+        [camera.position, camera.target, camera.up].map(|it| numbers(&it.to_array()));
     let (aperture, focus) = (camera.aperture.into(), camera.focus_distance.into());
     let mut fields = vec![("position", &position), ("target", &target), ("up", &up), (lens.0, &lens.1)];
     fields.extend((camera.aperture > 0.0).then_some(("aperture", &aperture)));

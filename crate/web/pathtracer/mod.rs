@@ -4,7 +4,10 @@ mod camera;
 mod settings;
 mod still;
 
-use std::{cell::{Cell, RefCell}, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use js_sys::Promise;
 use rayfront_error::{Result, ensure};
@@ -31,10 +34,10 @@ impl RawEnvironment {
         Environment::new(&gpu.0, &Sky::from_wire(sky)).map(Self)
     }
 
-    /// The widest picture worth keeping on this device. One of 2048 takes 8 MiB.
+    /// The widest picture worth keeping on this device. One of 4096 takes 32 MiB.
     #[wasm_bindgen(js_name = maxSide)]
     pub fn max_side(gpu: &RawGpu) -> u32 {
-        gpu.0.memory_budget().map_or(8192, |budget| (budget / 32).isqrt().clamp(256, 8192) as u32)
+        gpu.0.memory_budget().map_or(4096, |budget| (budget / 32).isqrt().clamp(256, 4096) as u32)
     }
 
     /// A handle for a call that takes one by value.
@@ -75,7 +78,12 @@ impl RawPathTracer {
         promise(async move { tracer.compile().await.map(|()| JsValue::UNDEFINED) })
     }
 
-    pub fn set(&self, options: JsValue, sky: Option<RawEnvironment>, backdrop: Option<RawEnvironment>) -> Result<()> {
+    pub fn set(
+        &self,
+        options: JsValue,
+        sky: Option<RawEnvironment>,
+        backdrop: Option<RawEnvironment>,
+    ) -> Result<()> {
         let settings = self.settings(&Options::new(options)?, sky, backdrop)?;
         self.tracer.settings.replace(settings);
         Ok(())
@@ -108,9 +116,19 @@ impl RawPathTracer {
     }
 
     /// Gives the parts of a `Picture`.
-    pub fn render(&self, options: JsValue, sky: Option<RawEnvironment>, backdrop: Option<RawEnvironment>) -> Result<Promise> {
+    pub fn render(
+        &self,
+        options: JsValue,
+        sky: Option<RawEnvironment>,
+        backdrop: Option<RawEnvironment>,
+    ) -> Result<Promise> {
         let options = Options::new(options)?;
-        still::render(&self.tracer, self.settings(&options, sky, backdrop)?, &options, self.is_destroyed.clone())
+        still::render(
+            &self.tracer,
+            self.settings(&options, sky, backdrop)?,
+            &options,
+            self.is_destroyed.clone(),
+        )
     }
 
     /// In CSS pixels. Gives `{ instance, geometry, primitive, position, distance }` or null.
@@ -137,9 +155,20 @@ impl RawPathTracer {
 
 impl RawPathTracer {
     /// The tracer's settings, changed by `options`.
-    fn settings(&self, options: &Options, sky: Option<RawEnvironment>, backdrop: Option<RawEnvironment>) -> Result<Settings> {
+    fn settings(
+        &self,
+        options: &Options,
+        sky: Option<RawEnvironment>,
+        backdrop: Option<RawEnvironment>,
+    ) -> Result<Settings> {
         let mut settings = self.tracer.settings.borrow().clone();
-        settings::read(self.tracer.gpu(), options, sky.map(|it| it.0), backdrop.map(|it| it.0), &mut settings)?;
+        settings::read(
+            self.tracer.gpu(),
+            options,
+            sky.map(|it| it.0),
+            backdrop.map(|it| it.0),
+            &mut settings,
+        )?;
         Ok(settings)
     }
 }

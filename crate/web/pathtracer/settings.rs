@@ -3,7 +3,9 @@
 use glam::Vec3;
 use rayfront_error::Result;
 use rayfront_gpu::Gpu;
-use rayfront_pathtracer::{Background, Environment, Ground, MAX_BOUNCES, MAX_SAMPLES, MAX_SIDE, Settings, ToneMap};
+use rayfront_pathtracer::{
+    Background, Environment, Ground, MAX_BOUNCES, MAX_SAMPLES, MAX_SIDE, Settings, ToneMap,
+};
 
 use super::camera;
 use crate::options::Options;
@@ -22,7 +24,8 @@ impl Options {
 
     /// Small enough that shaders can square it.
     pub(super) fn magnitude(&self, name: &str, may_be_zero: bool) -> Result<Option<f64>> {
-        let (least, expected) = if may_be_zero { (0.0, "a number, 0 or more") } else { (1e-18, "a number above 0") };
+        let (least, expected) =
+            if may_be_zero { (0.0, "a number, 0 or more") } else { (1e-18, "a number above 0") };
         self.get(name, expected, |value| value.as_f64().filter(|number| (least..1e18).contains(number)))
     }
 }
@@ -46,19 +49,31 @@ pub(super) fn read(
     let factor = |name, may_be_zero| options.magnitude(name, may_be_zero).map(|it| it.map(|it| it as f32));
     change(&mut settings.environment, if sky.is_some() { sky } else { environment(gpu, options)? });
     change(&mut settings.environment_intensity, factor("environmentIntensity", true)?);
-    change(&mut settings.environment_rotation, options.number("environmentRotation")?.map(|it| (it % 360.0) as f32));
-    change(&mut settings.background, if backdrop.is_some() { backdrop.map(Background::Picture) } else { background(options)? });
+    change(
+        &mut settings.environment_rotation,
+        options.number("environmentRotation")?.map(|it| (it % 360.0) as f32),
+    );
+    change(
+        &mut settings.background,
+        if backdrop.is_some() { backdrop.map(Background::Picture) } else { background(options)? },
+    );
     change(&mut settings.ground, ground(options)?);
     change(&mut settings.view, camera::read(options)?);
     change(&mut settings.max_bounces, options.count_in("maxBounces", 0, MAX_BOUNCES)?);
-    change(&mut settings.clamp, if options.is_null("clamp") { Some(f32::MAX) } else { factor("clamp", false)? });
+    change(
+        &mut settings.clamp,
+        if options.is_null("clamp") { Some(f32::MAX) } else { factor("clamp", false)? },
+    );
     change(&mut settings.seed, options.count("seed")?);
     change(&mut settings.size[0], options.count_in("width", 1, MAX_SIDE)?);
     change(&mut settings.size[1], options.count_in("height", 1, MAX_SIDE)?);
     change(&mut settings.samples, options.count_in("samples", 1, MAX_SAMPLES)?.map(Some));
     change(&mut settings.denoise, options.boolean("denoise")?.map(Some));
     let is_automatic = options.is_word("exposure", "auto");
-    change(&mut settings.exposure, if is_automatic { Some(None) } else { factor("exposure", false)?.map(Some) });
+    change(
+        &mut settings.exposure,
+        if is_automatic { Some(None) } else { factor("exposure", false)?.map(Some) },
+    );
     change(&mut settings.tone_map, options.choice("toneMapping", TONE_MAPS)?);
     change(&mut settings.frame_budget, options.magnitude("frameBudget", false)?);
     change(&mut settings.roulette, factor("roulette", false)?);
@@ -84,7 +99,9 @@ fn background(options: &Options) -> Result<Option<Background>> {
         return Ok(Some(Background::Environment));
     }
     // 'transparent' is a CSS colour.
-    let color = options.color(NAME).map_err(|_| options.invalid(NAME, "'environment', 'transparent', a colour or an environment"))?;
+    let color = options
+        .color(NAME)
+        .map_err(|_| options.invalid(NAME, "'environment', 'transparent', a colour or an environment"))?;
     Ok(color.map(|[r, g, b, a]| Background::Color([r, g, b, a.clamp(0.0, 1.0)])))
 }
 

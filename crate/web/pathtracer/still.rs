@@ -56,11 +56,19 @@ fn job(options: &Options, [width, height]: [u32; 2]) -> Result<Job> {
         Some(region) => {
             let (x, y) = (region.count("x")?.unwrap_or(0), region.count("y")?.unwrap_or(0));
             let width = region.count("width")?.unwrap_or(width.saturating_sub(x));
-            Region { x, y, ..Region::of_size(width, region.count("height")?.unwrap_or(height.saturating_sub(y))) }
+            Region {
+                x,
+                y,
+                ..Region::of_size(width, region.count("height")?.unwrap_or(height.saturating_sub(y)))
+            }
         }
     };
     let pixels = u64::from(region.width) * u64::from(region.height);
-    ensure!(pixels <= MAX_PIXELS, LimitExceeded, "one render has at most {MAX_PIXELS} pixels; split it with `region`");
+    ensure!(
+        pixels <= MAX_PIXELS,
+        LimitExceeded,
+        "one render has at most {MAX_PIXELS} pixels; split it with `region`"
+    );
     let names = options.strings("outputs")?.unwrap_or_default();
     let is_wanted = |(known, _): &&(&str, Aov)| names.iter().any(|name| name == known);
     if names.iter().any(|name| AOVS.iter().all(|(known, _)| name != known)) {
@@ -72,15 +80,22 @@ fn job(options: &Options, [width, height]: [u32; 2]) -> Result<Job> {
 
 fn allocate(bytes: u32) -> Result<ArrayBuffer> {
     let made = Reflect::construct(&ArrayBuffer::new(0).constructor(), &Array::of1(&bytes.into()));
-    made.map(JsCast::unchecked_into).map_err(|_| error!(OutOfMemory, "there is no memory for a picture of {bytes} bytes"))
+    made.map(JsCast::unchecked_into)
+        .map_err(|_| error!(OutOfMemory, "there is no memory for a picture of {bytes} bytes"))
 }
 
-pub(super) fn render(tracer: &Tracer, settings: Settings, options: &Options, is_destroyed: Rc<Cell<bool>>) -> Result<Promise> {
+pub(super) fn render(
+    tracer: &Tracer,
+    settings: Settings,
+    options: &Options,
+    is_destroyed: Rc<Cell<bool>>,
+) -> Result<Promise> {
     let (task, job) = (Task::new(options)?, job(options, settings.size)?);
     let (region, aovs) = (job.region, job.aovs.clone());
     let still = tracer.still(settings, job)?;
     let planes = [Plane::Radiance, Plane::Display].into_iter().chain(aovs.into_iter().map(Plane::Aov));
-    let planes = planes.map(|plane| Ok((plane, allocate(region.width * region.height * pixel_bytes(plane))?)));
+    let planes =
+        planes.map(|plane| Ok((plane, allocate(region.width * region.height * pixel_bytes(plane))?)));
     let arrays = Arrays { region, planes: planes.collect::<Result<_>>()?, task, is_destroyed };
     Ok(promise(async move {
         still.render(&arrays).await?;

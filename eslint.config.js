@@ -14,6 +14,7 @@ export default defineConfig(
     rules: { eqeqeq: ['error', 'smart'], 'prefer-const': 'error' },
   },
   { files: ['*.js', 'scripts/**', 'bench/**', 'tests/**'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.jsx'], languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } } },
   { files: ['tests/**'], languageOptions: { globals: pageGlobals } },
   { files: ['**/*.ts'], extends: [typescript.configs.recommended] },
 );

@@ -28,19 +28,17 @@ function finish(module) {
  * part, a regular expression for its exports. Two parts may both get what the main module does not need.
  */
 export function planSplit(symbols, patterns) {
-  const names = [...symbols.exports.keys()];
   const isMoved = (name) => Object.values(patterns).some((pattern) => pattern.test(name));
-  const kept = symbols.reach(names.filter((name) => !isMoved(name)));
+  const kept = symbols.reach((name) => !isMoved(name));
   const { address, bytes } = symbols.constants;
   return Object.entries(patterns).map(([name, pattern]) => {
-    const exports = names.filter((name) => pattern.test(name));
-    const { slots, constants } = symbols.reach(exports);
+    const { slots, constants } = symbols.reach((name) => pattern.test(name));
     const ranges = runs(bytes.length, (at) => constants[at] && !kept.constants[at]);
     const data = ranges.map(([start, end]) => ({
       address: address + start,
       bytes: bytes.subarray(start, end),
     }));
-    return { name, exports, slots: new Set([...slots].filter((slot) => !kept.slots.has(slot))), data };
+    return { name, pattern, slots: new Set([...slots].filter((slot) => !kept.slots.has(slot))), data };
   });
 }
 
@@ -87,7 +85,7 @@ function forwardExports(wasm, parts) {
   const module = read(wasm);
   const table = takeTable(module);
   for (const { name, value } of list(module, 'Export')) {
-    const part = parts.find(({ exports }) => exports.includes(name));
+    const part = parts.find(({ pattern }) => pattern.test(name));
     if (!part) continue;
     const slot = table.slots.push(value) - 1;
     part.slots.add(slot);

@@ -48,8 +48,7 @@ export class Symbols {
   #symbols;
   #table;
   #constants;
-  /** The exported functions, by name. */
-  exports;
+  #exports;
 
   constructor(wasm) {
     const all = sections(wasm);
@@ -93,7 +92,12 @@ export class Symbols {
 
     const exported = new Reader(body(SECTION.export)).vector((it) => [it.name(), it.number(), it.number()]);
     const functions = exported.filter(([, kind]) => kind === KIND.function);
-    this.exports = new Map(functions.map(([name, , index]) => [name, this.#functions[index]]));
+    // wasm-bindgen adds its crate's hash to each name, and takes it off again after linking.
+    const plain = (name) => name.replace(/_[0-9a-f]{16}$/, '');
+    this.#exports = functions.map(([name, , index]) => ({
+      name: plain(name),
+      target: this.#functions[index],
+    }));
   }
 
   /** The read-only data, which the linker puts first: its `address` and `bytes`. */
@@ -102,8 +106,8 @@ export class Symbols {
   }
 
   /** The slots of the function table that some exports can reach, and a mask of the constants that they can. */
-  reach(names) {
-    const reached = new Set(names.map((name) => this.exports.get(name)));
+  reach(isRoot) {
+    const reached = new Set(this.#exports.filter(({ name }) => isRoot(name)).map(({ target }) => target));
     const constants = new Uint8Array(this.#constants.bytes.length);
     for (const { uses, isConstant, offset, size } of reached) {
       for (const symbol of uses) reached.add(this.#symbols[symbol]);

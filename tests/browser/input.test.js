@@ -134,9 +134,7 @@ test('the clipboard carries text and images, or says that it may not', async (t)
 
 test('dropped files arrive with their position', async (t) => {
   const tab = await openWindow(t, { record: 'drop' });
-  const data = { items: [], files: [import.meta.filename], dragOperationsMask: 1 };
-  for (const type of ['dragEnter', 'dragOver', 'drop'])
-    await tab.cdp.send('Input.dispatchDragEvent', { type, x: 12, y: 34, data });
+  await tab.drop(12, 34, import.meta.filename);
   await tab.page.waitForFunction(() => log.length > 0);
   assert.deepEqual(await tab.run(() => [log[0].x, log[0].y, log[0].files[0].name]), [
     12,

@@ -75,6 +75,14 @@ class Tab {
     return { width, height, data, pixel };
   }
 
+  /** Drags files from the disk onto a point of the page. */
+  async drop(x, y, ...files) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files, dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await session.send('Input.dispatchDragEvent', { type, x, y, data });
+  }
+
   async close() {
     await this.page.context().close();
     this.check();

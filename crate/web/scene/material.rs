@@ -133,7 +133,7 @@ fn numbers(options: &Options, parameter: &Parameter) -> Result<Vec<f32>> {
         3 => options.required(name, Options::color)?[..3].to_vec(),
         _ => narrow(&options.required(name, Options::numbers)?),
     };
-    if numbers.len() == width.into() && numbers.iter().all(|number| (min..=max).contains(number)) {
+    if numbers.len() == usize::from(width) && numbers.iter().all(|number| (min..=max).contains(number)) {
         return Ok(numbers);
     }
     let what = match width {

@@ -1,5 +1,6 @@
 import { RayfrontError } from '../error.js';
 import type { Gpu } from '../gpu.js';
+import { withToolkit } from '../main-module.js';
 import { lend, rawOf, Resource } from '../resource.js';
 import type { Tlas } from '../tlas.js';
 import type { RawParts, RawScene } from '../wasm/main.js';
@@ -155,7 +156,7 @@ export class Scene extends Resource<RawScene, types.SceneEvents> {
    * materials whose `program` is not 0. Null removes it.
    */
   async setMaterialCode(code: string | null): Promise<void> {
-    if (code !== null) await this.raw.checkProgram(String(code));
+    if (code !== null) await withToolkit(() => this.raw.checkProgram(String(code)));
     this.raw.setProgram(code === null ? undefined : String(code));
     this.emit('change', undefined);
   }

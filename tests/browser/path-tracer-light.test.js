@@ -138,7 +138,7 @@ test('a shadow catcher keeps only the share of light that is blocked', async () 
     const tracer = await tracerOf([square({}, { translation: [0.5, 1, 0], scale: 0.25 })], {
       environment: null,
       background: 'transparent',
-      samples: 64,
+      samples: 256,
     });
     tracer.scene.addLight({
       type: 'directional',
@@ -154,7 +154,8 @@ test('a shadow catcher keeps only the share of light that is blocked', async () 
     });
     const alphas = async (options) => {
       const picture = await tracer.render(options);
-      return [pixel(picture, 4, 8)[3], pixel(picture, 4, 1)[3], pixel(picture, 12, 8)[3]];
+      const alpha = (x, y) => [0, 1, 2, 3].reduce((sum, at) => sum + pixel(picture, x - (at % 2), y - (at >> 1))[3] / 4, 0);
+ return [alpha(4, 8), alpha(4, 1), alpha(12, 8)];
     };
     const ground = await alphas({ shadowCatcher: { height: 0 } });
     await tracer.scene.addMesh(square({ shadowCatcher: true }));

@@ -42,8 +42,8 @@ fn gather(@builtin(global_invocation_id) id: vec3u) {
   let change = abs(rtLuminance(color.rgb) - textureLoad(earlier, pixel, 0).r) * sqrt(denoise.noiseScale);
   let normal = select(vec3f(0.0, 0.0, 1.0), shape.xyz, dot(shape.xyz, shape.xyz) > 1e-6);
   let depth = shape.w / max(rtFilmLoad(id.xy, RT_OUTPUT_ALBEDO).a, 1e-6);
-  let lighting = RtLighting(color.rgb / albedo, change / rtLuminance(albedo), normal, depth);
-  textureStore(filtered, pixel, rtPackLighting(lighting));
+  let gathered = RtLighting(color.rgb / albedo, change / rtLuminance(albedo), normal, depth);
+  textureStore(filtered, pixel, rtPackLighting(gathered));
 }
 
 fn tap(pixel: vec2i) -> RtLighting {

@@ -14,6 +14,8 @@ interface DecodeOptions {
   /** Default: the device's limit. */
   maxSide?: number;
   flipY?: boolean;
+  /** Scales it to a square of this side, whatever its size. */
+  square?: number;
 }
 
 /**
@@ -26,7 +28,7 @@ export async function decodeImage(
   image: ImageBitmapSource,
   options: DecodeOptions,
 ): Promise<ImageBitmap> {
-  const { name, signal, maxSide = Infinity, flipY } = options;
+  const { name, signal, maxSide = Infinity, flipY, square } = options;
   const isKtx2 = image instanceof Blob && (await startsWith(image, KTX2));
   const source = isKtx2 ? await runJob('decodeKtx2', { blob: image }, { signal, name }) : image;
   const imageOrientation = flipY ? 'flipY' : 'from-image';
@@ -41,6 +43,7 @@ export async function decodeImage(
       throw new RayfrontError('invalid-file', `cannot decode ${name}: ${problem}`, { cause });
     });
 
+  if (square) return decode({ resizeWidth: square, resizeHeight: square, resizeQuality: 'high' });
   const bitmap = await decode();
   const { width, height } = bitmap;
   const scale = Math.min(maxSide, gpu.device.limits.maxTextureDimension2D) / Math.max(width, height);

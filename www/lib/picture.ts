@@ -1,5 +1,6 @@
 import { RayfrontError } from './error.js';
 import type { Main } from './gpu.js';
+import { runJob } from './worker/pool.js';
 
 /** What a picture is made from. It needs `data`, `frame` or both. @internal */
 export interface PictureParts {
@@ -11,7 +12,7 @@ export interface PictureParts {
   outputs?: Record<string, Float32Array>;
 }
 
-export type PictureType = 'image/png' | 'image/jpeg' | 'image/webp';
+export type PictureType = 'image/png' | 'image/jpeg' | 'image/webp' | 'image/x-exr';
 
 /** What a `render()` returns. It is plain memory, with nothing to destroy. */
 export class Picture {
@@ -41,8 +42,9 @@ export class Picture {
     return new ImageData(bytes as ImageDataArray, this.width, this.height);
   }
 
-  /** An image file. `quality` is from 0 to 1, for JPEG and WebP. */
+  /** An image file. `quality` is from 0 to 1, for JPEG and WebP. OpenEXR holds `data`, and `outputs` as layers. */
   async toBlob(type: PictureType = 'image/png', quality?: number): Promise<Blob> {
+    if (type === 'image/x-exr') return this.#toExr();
     const canvas = new OffscreenCanvas(this.width, this.height);
     canvas.getContext('2d')?.putImageData(this.toImageData(), 0, 0);
     const blob = await canvas.convertToBlob({ type, quality }).catch((cause: unknown) => {
@@ -55,5 +57,14 @@ export class Picture {
     // A canvas answers a type that it does not know with a PNG.
     if (blob.type !== type) throw new RayfrontError('unsupported', `this browser cannot encode ${type}`);
     return blob;
+  }
+
+  async #toExr(): Promise<Blob> {
+    const { width, height, data, outputs } = this;
+    const names = ['', ...Object.keys(outputs)];
+    const pixels = new Float32Array(data.length * names.length);
+    [data, ...Object.values(outputs)].forEach((image, at) => pixels.set(image, at * data.length));
+    const file = await runJob('encodeExr', { width, height, names, pixels }, { transfer: [pixels.buffer] });
+    return new Blob([file as Uint8Array<ArrayBuffer>], { type: 'image/x-exr' });
   }
 }

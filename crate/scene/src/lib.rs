@@ -4,6 +4,7 @@
 pub mod animation;
 pub mod area_light;
 pub mod environment;
+pub mod glow;
 #[cfg(feature = "parse")]
 pub mod gltf;
 pub mod graph;

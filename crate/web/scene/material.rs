@@ -2,7 +2,7 @@
 
 use js_sys::{Object, Reflect};
 use rayfront_error::{Result, bail};
-use rayfront_pathtracer::scene::TexturedMaterial;
+use rayfront_pathtracer::scene::{MaterialImage, TexturedMaterial};
 use rayfront_scene::material::{PARAMETERS, Parameter, Slot, Wrap};
 use rayfront_scene::{AlphaMode, Material, TextureUse};
 use wasm_bindgen::prelude::*;
@@ -64,7 +64,7 @@ impl RawScene {
             let numbers = widen(material.factors.get(parameter));
             set(parameter.name, if let [one] = numbers[..] { one.into() } else { array(&numbers) });
         }
-        for (texture, image) in material.textures.iter().zip(&images) {
+        for (texture, MaterialImage { image, .. }) in material.textures.iter().zip(&images) {
             let fields = object(&[
                 ("width", &image.desc().width.into()),
                 ("height", &image.desc().height.into()),
@@ -85,7 +85,7 @@ impl RawScene {
     pub fn get_texture(&self, id: u32, slot: &str) -> Result<Option<RawTexture>> {
         let TexturedMaterial { material, images } = self.0.material(id)?;
         let texture = Slot::from_name(slot).and_then(|slot| material.texture(slot));
-        Ok(texture.map(|texture| RawTexture(images[texture.image as usize].clone())))
+        Ok(texture.map(|texture| RawTexture(images[texture.image as usize].image.clone())))
     }
 
     #[wasm_bindgen(js_name = removeMaterial)]

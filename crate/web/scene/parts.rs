@@ -6,7 +6,8 @@ use std::rc::Rc;
 use rayfront_bvh::Tree;
 use rayfront_error::Result;
 use rayfront_gpu::{Gpu, Image, ImageDesc, wgpu};
-use rayfront_pathtracer::scene::{Asset, Import};
+use rayfront_pathtracer::scene::{Asset, Import, MaterialImage};
+use rayfront_scene::glow::Glow;
 use rayfront_scene::wire::Wire;
 use rayfront_scene::{Graph, MeshData, Node, area_light};
 use wasm_bindgen::prelude::*;
@@ -21,7 +22,7 @@ use crate::texture::{RawTexture, bitmap_pixels};
 pub struct RawParts {
     gpu: Gpu,
     meshes: RefCell<Vec<Rc<Asset>>>,
-    pub(super) images: RefCell<Vec<Image>>,
+    pub(super) images: RefCell<Vec<MaterialImage>>,
 }
 
 #[wasm_bindgen]
@@ -46,23 +47,26 @@ impl RawParts {
         Ok(())
     }
 
-    /// Takes the bitmap over.
+    /// Takes the bitmap over. An emissive image comes with a small square copy.
     #[wasm_bindgen(js_name = addBitmap)]
-    pub fn add_bitmap(&self, bitmap: ImageBitmap) -> Result<()> {
+    pub fn add_bitmap(&self, bitmap: ImageBitmap, thumbnail: Option<Vec<u8>>) -> Result<()> {
         let desc = ImageDesc::new(
             "a scene's image",
             bitmap.width(),
             bitmap.height(),
             wgpu::TextureFormat::Rgba8UnormSrgb,
         );
-        self.images.borrow_mut().push(Image::with_pixels(&self.gpu, desc, bitmap_pixels(bitmap))?);
+        let image = Image::with_pixels(&self.gpu, desc, bitmap_pixels(bitmap))?;
+        self.images
+            .borrow_mut()
+            .push(MaterialImage { image, glow: thumbnail.map(|rgba| Glow::new(&rgba).into()) });
         Ok(())
     }
 
     #[wasm_bindgen(js_name = addTexture)]
     pub fn add_texture(&self, texture: &RawTexture) -> usize {
         let mut images = self.images.borrow_mut();
-        images.push(texture.0.clone());
+        images.push(MaterialImage { image: texture.0.clone(), glow: None });
         images.len() - 1
     }
 

@@ -1,11 +1,11 @@
-import { Load } from '../files.js';
+import { RayfrontError } from '../error.js';
+import { Load, type NamedFile } from '../files.js';
 import type { Gpu } from '../gpu.js';
 import { decodeImage } from '../image-decoding.js';
 import { type ModelFiles, type ModelSource, openModel } from '../model-files.js';
 import type { TaskOptions } from '../task.js';
 import { prepareWorker, runJob } from '../worker/pool.js';
 import type { Host } from '../worker/protocol.js';
-import { RayfrontError } from '../error.js';
 import { Scene } from './scene.js';
 
 export interface LoadSceneOptions extends TaskOptions {
@@ -18,7 +18,10 @@ export interface LoadSceneOptions extends TaskOptions {
 }
 
 type ImageList = Parameters<Host['images']>[0];
+/** An emissive image also has a small copy, which tells the light tree where it is bright. */
+type DecodedImage = [bitmap: ImageBitmap, thumbnail: Uint8Array | undefined];
 
+const THUMBNAIL_SIDE = 64;
 /** Of a memory budget. Ray queues and films have the rest. */
 const TEXTURE_SHARE = 1 / 3;
 
@@ -28,20 +31,33 @@ function affordableSide(gpu: Gpu, count: number): number {
   return Math.max(64, 2 ** Math.floor(Math.log2(texels) / 2));
 }
 
+async function thumbnailOf(gpu: Gpu, { blob, name }: NamedFile, signal: AbortSignal): Promise<Uint8Array> {
+  const bitmap = await decodeImage(gpu, blob, { name, signal, square: THUMBNAIL_SIDE });
+  const context = new OffscreenCanvas(THUMBNAIL_SIDE, THUMBNAIL_SIDE).getContext('2d', {
+    willReadFrequently: true,
+  })!;
+  context.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  return new Uint8Array(context.getImageData(0, 0, THUMBNAIL_SIDE, THUMBNAIL_SIDE).data.buffer);
+}
+
 function decodeImages(
   gpu: Gpu,
   list: ImageList,
   files: ModelFiles,
   load: Load,
   most = Infinity,
-): Promise<ImageBitmap>[] {
+): Promise<DecodedImage>[] {
   const maxSide = Math.min(most, affordableSide(gpu, list.length));
-  return list.map(async ({ index, source }) => {
-    const { blob, name } =
+  return list.map(async ({ index, source, isEmissive }) => {
+    const file =
       typeof source === 'string'
         ? await files.read(source)
         : { blob: source, name: `image ${index} of ${files.main.name}` };
-    return decodeImage(gpu, blob, { name, signal: load.signal, maxSide });
+    return Promise.all([
+      decodeImage(gpu, file.blob, { name: file.name, signal: load.signal, maxSide }),
+      isEmissive ? thumbnailOf(gpu, file, load.signal) : undefined,
+    ]);
   });
 }
 
@@ -59,7 +75,7 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
   checkOptions(options);
   const scene = new Scene(gpu);
   const parts = scene.newParts();
-  let images: Promise<ImageBitmap>[] = [];
+  let images: Promise<DecodedImage>[] = [];
   try {
     return await Load.run(options, async (load) => {
       prepareWorker();
@@ -77,9 +93,9 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
         { blob, scene: options.scene },
         { signal: load.signal, name, host },
       );
-      const bitmaps = await Promise.all(images);
+      const decoded = await Promise.all(images);
       images = [];
-      for (const bitmap of bitmaps) parts.addBitmap(bitmap);
+      for (const image of decoded) parts.addBitmap(...image);
       scene.raw.addGraph(model.graph, parts);
       scene.fileScenes = model.scenes;
       for (const warning of model.warnings) gpu.emit('warning', `${name}: ${warning}`);
@@ -91,7 +107,7 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
     scene.destroy();
     for (const image of images)
       image.then(
-        (bitmap) => bitmap.close(),
+        ([bitmap]) => bitmap.close(),
         () => undefined,
       );
     throw error;

@@ -67,13 +67,16 @@ export async function parseModel(input: { blob: Blob; scene?: number | string })
   const contents = (index: number): Blob => new Blob([model.imageBytes(index) as Uint8Array<ArrayBuffer>]);
   void ask(
     'images',
-    Array.from(uris, ([index, uri]) => ({ index, source: uri ?? contents(index) })),
+    Array.from(uris, ([index, uri]) => ({
+      index,
+      source: uri ?? contents(index),
+      isEmissive: model.isEmissive(index),
+    })),
   );
   await Promise.all(fetching);
 
   const graph = model.graph();
-  const count = model.meshCount();
-  for (let mesh = 0; mesh < count; mesh++) void ask('mesh', model.mesh(mesh), count);
+  for (let mesh = 0; mesh < model.meshCount(); mesh++) void ask('mesh', model.mesh(mesh));
   const result = { graph, scenes: model.sceneNames(), warnings: model.warnings() };
   model.free();
   return result;
@@ -101,6 +104,17 @@ export async function decodeHdr(input: { blob: Blob; maxSide: number }): Promise
 export async function decodeExr(input: { blob: Blob; maxSide: number }): Promise<Uint8Array> {
   const [file] = await Promise.all([bytesOf(input.blob), need('exr')]);
   return exr.decode(file, input.maxSide);
+}
+
+/** `pixels` holds one RGBA image for each name. @internal */
+export async function encodeExr(input: {
+  width: number;
+  height: number;
+  names: string[];
+  pixels: Float32Array;
+}): Promise<Uint8Array> {
+  await need('exr');
+  return exr.encode(input.width, input.height, input.names, input.pixels);
 }
 
 /** @internal */

@@ -10,9 +10,9 @@ export interface Host {
   /** The contents of a file that a model names. */
   buffer(uri: string): Promise<Blob>;
   /** Each image that a model uses, with its index in the file: a URI, or its contents. */
-  images(images: { index: number; source: string | Blob }[]): void;
-  /** The next mesh of a model, out of `count`. */
-  mesh(bytes: Uint8Array, count: number): void;
+  images(images: { index: number; source: string | Blob; isEmissive: boolean }[]): void;
+  /** The next mesh of a model. */
+  mesh(bytes: Uint8Array): void;
 }
 
 /** @internal */

@@ -108,6 +108,11 @@ impl Model {
         self.gltf.images().to_vec()
     }
 
+    #[wasm_bindgen(js_name = isEmissive)]
+    pub fn is_emissive(&self, index: usize) -> bool {
+        self.gltf.is_emissive(index)
+    }
+
     /// Nothing for an image inside the model.
     #[wasm_bindgen(js_name = imageUri)]
     pub fn image_uri(&self, index: usize) -> Option<String> {

@@ -6,7 +6,7 @@ use rayfront_error::{Result, ensure, error};
 use rayfront_scene::{Graph, Node, limits};
 
 use super::asset::{Asset, Form};
-use super::material::{StoredMaterial, TexturedMaterial};
+use super::material::{MaterialImage, StoredMaterial, TexturedMaterial};
 use super::part::{Entry, Part};
 use super::{Scene, Stale, State};
 
@@ -19,7 +19,7 @@ pub struct Import {
 
 impl Import {
     /// `meshes` and `images` are what the graph's nodes and textures number.
-    pub fn new(mut graph: Graph, meshes: &[Rc<Asset>], images: &[rayfront_gpu::Image]) -> Self {
+    pub fn new(mut graph: Graph, meshes: &[Rc<Asset>], images: &[MaterialImage]) -> Self {
         let variants = Rc::new(std::mem::take(&mut graph.variants));
         let part = |mesh: u32| Part {
             asset: meshes[mesh as usize].clone(),

@@ -4,9 +4,10 @@ use glam::{DAffine3, DMat4, DVec3};
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::Texel;
 use rayfront_rt::accel::Instance;
-use rayfront_scene::{AlphaMode, Bounds, Lobes, Material, Primitive, limits};
+use rayfront_scene::{AlphaMode, Bounds, Lobes, Primitive, limits};
 
 use super::asset::Form;
+use super::material::TexturedMaterial;
 use super::part::{Part, Pose};
 use super::{Stale, State};
 use crate::stored::Stored;
@@ -52,9 +53,9 @@ impl State {
         self.graph.nodes[node].material.unwrap_or_else(|| part.material(primitive, self.variant.as_deref()))
     }
 
-    pub(super) fn material_of(&self, shown: &Shown, geometry: usize) -> Result<&Material> {
+    pub(super) fn material_of(&self, shown: &Shown, geometry: usize) -> Result<&TexturedMaterial> {
         let id = self.layout.material_ids[shown.first_record as usize + geometry];
-        Ok(&self.materials[self.material_index(id)?].source.material)
+        Ok(&self.materials[self.material_index(id)?].source)
     }
 
     /// Does what the edits so far call for, and no more: none builds a BLAS.
@@ -146,7 +147,7 @@ impl State {
         }
         for shown in self.layout.shown.iter().filter(|_| self.layout.has_alpha) {
             for (geometry, opaque) in self.part(shown).asset.opaque.borrow_mut().iter_mut().enumerate() {
-                *opaque &= self.material_of(shown, geometry)?.alpha_mode == AlphaMode::Opaque;
+                *opaque &= self.material_of(shown, geometry)?.material.alpha_mode == AlphaMode::Opaque;
             }
         }
         for shown in &self.layout.shown {

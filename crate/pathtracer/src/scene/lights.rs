@@ -1,5 +1,7 @@
 //! A scene's lights and emissive triangles, for the light tree.
 
+use std::rc::Rc;
+
 use glam::{DVec3, Vec3};
 use rayfront_error::Result;
 use rayfront_scene::{EmissiveTriangle, PlacedLight};
@@ -54,7 +56,8 @@ impl State {
         let mut triangles = Vec::new();
         self.visit_emitters(&mut |shown, geometry| {
             let (pose, source) = (self.pose(shown), &self.part(shown).asset.data.primitives[geometry]);
-            let luminance = self.material_of(shown, geometry)?.luminance();
+            let material = self.material_of(shown, geometry)?;
+            let (luminance, glow) = (material.material.luminance(), material.glow());
             let posed: Vec<Vec3> = (0..source.vertex_count())
                 .map(|vertex| source.posed_position(vertex, pose.weights, &pose.joints))
                 .collect();
@@ -69,6 +72,8 @@ impl State {
                     } else {
                         [Vec3::ZERO; 3]
                     };
+                    let luminance = luminance
+                        * glow.map_or(1.0, |(glow, texture)| glow.over_triangle(texture, source, *vertices));
                     triangles.push(EmissiveTriangle {
                         corners,
                         luminance,
@@ -89,7 +94,12 @@ impl State {
         let mut numbers: Vec<f64> = Vec::new();
         self.visit_emitters(&mut |shown, geometry| {
             let deformed = self.entries[shown.node].deformed.as_ref().map_or(0, |deformed| deformed.version);
-            let luminance = self.material_of(shown, geometry)?.luminance().to_bits();
+            let material = self.material_of(shown, geometry)?;
+            let luminance = material.material.luminance().to_bits();
+            if let Some((glow, texture)) = material.glow() {
+                numbers.push(Rc::as_ptr(glow).addr() as f64);
+                numbers.extend(texture.matrix().into_iter().chain(texture.offset).map(f64::from));
+            }
             numbers.extend(
                 [shown.id, shown.first_instance, geometry as u32, deformed, luminance].map(f64::from),
             );

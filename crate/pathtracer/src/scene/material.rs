@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use rayfront_error::Result;
 use rayfront_gpu::{Gpu, Heap, Image, Sampling, Texel, Wrap};
+use rayfront_scene::glow::Glow;
 use rayfront_scene::material::{self, Slot};
 use rayfront_scene::{AlphaMode, Material, TextureUse};
 
@@ -15,21 +16,33 @@ use crate::wgsl::{
 
 const TEXELS: usize = RT_ROW_TEXTURES as usize + 2 * Slot::ALL.len();
 
+#[derive(Clone)]
+pub struct MaterialImage {
+    pub image: Image,
+    /// Without it, the image counts as white when lights are chosen.
+    pub glow: Option<Rc<Glow>>,
+}
+
 /// A material with the images that its textures number.
 #[derive(Clone, Default)]
 pub struct TexturedMaterial {
     pub material: Material,
-    pub images: Vec<Image>,
+    pub images: Vec<MaterialImage>,
 }
 
 impl TexturedMaterial {
     /// Keeps only the images that `material` uses.
-    pub fn new(mut material: Material, all: &[Image]) -> Self {
+    pub fn new(mut material: Material, all: &[MaterialImage]) -> Self {
         let mut images = Vec::new();
         for (place, texture) in (0..).zip(&mut material.textures) {
             images.push(all[std::mem::replace(&mut texture.image, place) as usize].clone());
         }
         Self { material, images }
+    }
+
+    pub(super) fn glow(&self) -> Option<(&Rc<Glow>, &TextureUse)> {
+        let texture = self.material.texture(Slot::Emissive)?;
+        Some((self.images[texture.image as usize].glow.as_ref()?, texture))
     }
 }
 
@@ -72,7 +85,7 @@ impl StoredMaterial {
         bytemuck::cast_slice_mut(&mut texels[1..])[..factors.len()].copy_from_slice(factors);
 
         let mut images = Vec::new();
-        for (texture, image) in material.textures.iter().zip(&source.images) {
+        for (texture, MaterialImage { image, .. }) in material.textures.iter().zip(&source.images) {
             let as_srgb = (!texture.slot.is_color()).then_some(false);
             let slot = heap.add_image(image, sampling(texture), as_srgb)?;
             images.push(HeapImage(heap.clone(), slot));

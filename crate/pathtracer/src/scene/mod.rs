@@ -26,7 +26,7 @@ use rayfront_scene::{Bounds, Graph, Lobes, PlacedLight};
 
 pub use assemble::Import;
 pub use asset::Asset;
-pub use material::TexturedMaterial;
+pub use material::{MaterialImage, TexturedMaterial};
 pub use playback::Playback;
 
 /// Clones share it.

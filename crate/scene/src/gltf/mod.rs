@@ -14,6 +14,7 @@ mod nodes;
 pub use buffer::MeshoptView;
 
 use crate::limits;
+use crate::material::Slot;
 use crate::mesh::DracoMesh;
 use hierarchy::Hierarchy;
 use json::{Json, Within};
@@ -101,6 +102,12 @@ impl Gltf {
     /// The file's index of each image that a material uses. Materials refer to places in this list.
     pub fn images(&self) -> &[usize] {
         &self.materials.images.originals
+    }
+
+    /// By the file's index.
+    pub fn is_emissive(&self, image: usize) -> bool {
+        let mut textures = self.materials.list.iter().filter_map(|material| material.texture(Slot::Emissive));
+        textures.any(|texture| self.images()[texture.image as usize] == image)
     }
 
     /// Where to fetch an image from; nothing if it is inside the model. By the file's index.

@@ -1,6 +1,7 @@
 use crate::file::*;
+use rayfront_scene::glow::Glow;
 use rayfront_scene::material::{PARAMETERS, Slot, Wrap};
-use rayfront_scene::{AlphaMode, Attribute, Lobes};
+use rayfront_scene::{AlphaMode, Attribute, Lobes, TextureUse};
 use serde_json::{Value, json};
 
 pub fn with_material(material: Value) -> File {
@@ -87,4 +88,24 @@ fn textures_carry_their_sampler_transform_and_coordinates() {
     assert_near(&color.matrix(), &[0.0, -3.0, 4.0, 0.0]);
     assert_eq!((color.uv_set, emissive.uv_set, emissive.image), (1, 0, 1));
     assert_eq!(loaded.meshes[0].primitives[0][Attribute::Uv1], [0.5; 6]);
+}
+
+#[test]
+fn a_triangle_glows_as_much_as_its_part_of_the_texture() {
+    let right_half: Vec<u8> =
+        (0..64).flat_map(|pixel| [0, if pixel % 8 < 4 { 0 } else { 255 }, 0, 255]).collect();
+    let mut file = File::triangle();
+    file.set_floats("TEXCOORD_0", "VEC2", &[0.0, 0.0, 0.4, 0.0, 0.0, 1.0]);
+    let primitive = file.load().meshes.remove(0).primitives.remove(0);
+    let glow = |offset, scale, wrap_u| {
+        let texture = TextureUse {
+            offset: [offset, 0.0],
+            scale: [scale, 1.0],
+            wrap_u,
+            ..TextureUse::new(Slot::Emissive, 0)
+        };
+        Glow::new(&right_half).over_triangle(&texture, &primitive, [0, 1, 2])
+    };
+    assert_near(&[glow(0.0, 1.0, Wrap::Repeat), glow(1.0, 1.0, Wrap::Mirror)], &[0.01001, 1.01001]);
+    assert!((glow(0.0, 2.5, Wrap::Clamp) - 0.25).abs() < 0.08);
 }

@@ -1,0 +1,223 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { dataFolder, inPage, needsData } from '../harness/index.js';
+import { assertLike } from '../harness/like.js';
+import { listen } from '../harness/server.js';
+import { Draft } from './gltf-helper.js';
+
+test('a model loads from bytes, a Blob, a data URL and picked files, however their names are spelled', async () => {
+  const widths = await inPage(async () => {
+    const { Draft, png } = await import('/tests/browser/gltf-helper.js');
+    const gpu = await harness.gpu();
+    const image = await png('red', 3);
+    const { buffer } = new Draft();
+    const whole = new Draft().paint(URL.createObjectURL(image)).text(URL.createObjectURL(buffer));
+    const picked = (uri, name) => [
+      new File([image], name),
+      new File(['x'], '._Model.GLTF'),
+      new File([buffer], 'DATA.BIN'),
+      new File([`\ufeff${new Draft().paint(uri).text('./data.bin')}\r\n`], 'Model.GLTF', {
+        type: 'text/html',
+      }),
+    ];
+    const dropped = new DataTransfer();
+    for (const file of picked('a.png', 'a.png')) dropped.items.add(file);
+    const sources = [
+      new Blob([whole]),
+      new TextEncoder().encode(`xx${whole}`).subarray(2),
+      new TextEncoder().encode(whole).buffer,
+      `data:application/json,${encodeURIComponent(whole)}`,
+      dropped,
+      dropped.files,
+      picked('my%20map.png', 'my map.png'),
+      picked('textures\\100% #2.png', '100% #2.png'),
+      picked('C:\\Users\\me\\Caf\u00e9.PNG', 'cafe\u0301.png'),
+      new Map([
+        ['b/a.png', await png('red', 9)],
+        ['m/t/a.png', image],
+        ['m/x/m.gltf', new Blob([new Draft().paint('../t/a.png').text('/d')])],
+        ['d', buffer],
+      ]),
+    ];
+    const widths = [];
+    for (const source of sources) {
+      const scene = await gpu.loadScene(source);
+      widths.push([scene.bounds.size[0], scene.material('Paint').get().baseColorTexture.width]);
+      scene.destroy();
+    }
+    return widths;
+  });
+  assert.deepEqual(widths, Array(10).fill([2, 3]));
+});
+
+test('URIs follow a redirect or a baseUrl, with progress; a 404 page and an abort say so', async (t) => {
+  const draft = new Draft();
+  const files = {
+    '/files/model': draft.text('sub\\50% #1.bin?v=2'),
+    '/files/sub/50%25%20%231.bin': Buffer.from(await draft.buffer.arrayBuffer()),
+    '/app.glb': '\n<!DOCTYPE html><title>Home</title>',
+  };
+  const server = await listen((request, response) => {
+    const [path] = request.url.split('?');
+    response.setHeader('access-control-allow-origin', '*');
+    if (path === '/slow.glb') return void response.write('glTF');
+    if (path === '/huge.glb') return void response.writeHead(200, { 'content-length': 3e9 }).write('glTF');
+    response.statusCode = path === '/latest' ? 302 : files[path] ? 200 : 404;
+    response.setHeader('location', '/files/model').end(files[path]);
+  });
+  t.after(() => server.close());
+  const result = await inPage(
+    async (origin) => {
+      const gpu = await harness.gpu();
+      const reports = [];
+      const scenes = [
+        await gpu.loadScene(`${origin}/latest?token=1`, { onProgress: (progress) => reports.push(progress) }),
+        await gpu.loadScene(await (await fetch(`${origin}/files/model`)).blob(), {
+          baseUrl: `${origin}/files/`,
+        }),
+      ];
+      const triangles = scenes.map((scene) => scene.triangleCount);
+      scenes.forEach((scene) => scene.destroy());
+      const stop = new AbortController();
+      const failures = await Promise.all(
+        [
+          gpu.loadScene(`${origin}/gone.glb`),
+          gpu.loadScene(`${origin}/app.glb`),
+          gpu.loadScene(`${origin}/huge.glb`),
+          gpu.loadScene(`${origin}/slow.glb`, { signal: stop.signal, onProgress: () => stop.abort() }),
+          gpu.loadScene(`${origin}/latest`, { signal: AbortSignal.abort() }),
+        ].map(harness.failure),
+      );
+      return { triangles, progress: reports.at(-1), failures };
+    },
+    server.origin,
+    { allow: /404/ },
+  );
+  const total = files['/files/model'].length + draft.buffer.size;
+  assertLike(result, {
+    triangles: [2, 2],
+    progress: { done: total, total },
+    failures: [
+      { code: 'fetch-failed', message: /gone\.glb: the server answered 404/ },
+      { code: 'invalid-file', message: /app\.glb: it is an HTML page/ },
+      { code: 'limit-exceeded', message: /huge\.glb/ },
+      { code: 'aborted' },
+      { code: 'aborted' },
+    ],
+  });
+});
+
+test('a bad model names its cause, holds no memory, and the gpu goes on', async () => {
+  const result = await inPage(async () => {
+    const { Draft } = await import('/tests/browser/gltf-helper.js');
+    const gpu = await harness.gpu();
+    const changed = (change) =>
+      Object.assign(new Draft(), { json: { ...new Draft().json, ...change } }).files();
+    (await gpu.loadScene(new Draft().files())).destroy();
+    const before = gpu.memory.gpuBytes;
+    const failures = [];
+    for (const source of [
+      new Blob([new Draft().text()]),
+      new Draft().paint('skin.png').files(),
+      new Draft().paint('skin.png').files({ 'skin.png': new Blob(['not an image']) }),
+      new Draft()
+        .paint('skin.ktx2')
+        .files({ 'skin.ktx2': new Blob([new Uint8Array([0xab, 75, 84, 88, 32, 50, 48, 0xbb, 13, 10])]) }),
+      new Draft().files({ 'model.bin': new Blob(['short']) }),
+      changed({ extensionsRequired: ['ACME_voxels'] }),
+      changed({ accessors: [{ type: 'VEC3', componentType: 5126, count: 1e9 }] }),
+      [new File([''], 'a.obj'), new File([''], 'a.mtl')],
+      42,
+    ]) {
+      failures.push(await harness.failure(gpu.loadScene(source)));
+    }
+    const grown = gpu.memory.gpuBytes - before;
+    const scene = await gpu.loadScene(new Draft().files());
+    const { distance } = await scene.raycast([0, 0, 3], [0, 0, -2]);
+    scene.destroy();
+    return { failures, isFlat: grown <= 0, distance };
+  });
+  assertLike(result, {
+    isFlat: true,
+    distance: 3,
+    failures: [
+      { code: 'not-found', message: /needs the file "model\.bin"/ },
+      { code: 'not-found', message: /needs the file "skin\.png"/ },
+      { code: 'invalid-file', message: /cannot decode skin\.png/ },
+      { code: 'invalid-file', message: /skin\.ktx2: the KTX2 file/ },
+      { code: 'invalid-file', message: /buffer 0 \(model\.bin\) is truncated/ },
+      { code: 'unsupported', message: /model\.gltf: it requires the extension ACME_voxels/ },
+      { code: 'limit-exceeded', message: /1000000000/ },
+      { code: 'not-found', message: /none of the 2 files/ },
+      { code: 'invalid-argument' },
+    ],
+  });
+});
+
+test('what is skipped or scaled down comes as a warning', async () => {
+  const { warnings, sizes } = await inPage(async () => {
+    const { Draft, png } = await import('/tests/browser/gltf-helper.js');
+    const gpu = await rayfront.createGpu({ limits: 'default' });
+    const thrifty = await rayfront.createGpu({ limits: 'default', memoryBudget: 2 ** 20 });
+    const warnings = [];
+    gpu.on('warning', ({ detail }) => warnings.push(detail));
+    const draft = new Draft().paint('wide.png');
+    draft.json.meshes[0].primitives.push({ ...draft.primitive, mode: 0 });
+    const files = draft.files({ 'wide.png': await png('red', 16384, 4) });
+    const scenes = [
+      await gpu.loadScene(files),
+      await thrifty.loadScene(files),
+      await thrifty.loadScene(files, { maxTextureSize: 100 }),
+    ];
+    const sizes = scenes.map((scene) => scene.materials[0].get().baseColorTexture.width);
+    [...scenes, gpu, thrifty].forEach((resource) => resource.destroy());
+    return { warnings: warnings.sort(), sizes };
+  });
+  assertLike(warnings, [/skipped 1 primitives that are points/, /wide\.png down from 16384×4 to 8192×2/]);
+  assert.deepEqual(sizes, [8192, 256, 100]);
+});
+
+test('Draco and meshopt give the plain mesh, and damage to them is an error', needsData, async () => {
+  const meshopt = readFileSync(join(dataFolder, 'gltf/BoxMeshopt.glb'));
+  meshopt.fill(7, 28 + meshopt.readUInt32LE(12));
+  const { plain, draco, packed, failures } = await inPage(
+    async (damaged) => {
+      const { probe } = await import('/tests/browser/scene-helper.js');
+      const gpu = await harness.gpu();
+      const look = async (path) => {
+        const scene = await gpu.loadScene(`/data/gltf/${path}`);
+        const { max } = scene.bounds;
+        const hits = await probe(gpu, scene, [0.1, 0.2], [0.1, -9, 0.2, 0, 1, 0], [9, 0.1, 0.2, -1, 0, 0]);
+        scene.destroy();
+        return hits.map(({ normal, position }, ray) => [...normal, position[2 - ray] / max[0]]);
+      };
+      const files = new Map([
+        ['Box.gltf', await (await fetch('/data/gltf/Box-Draco/Box.gltf')).blob()],
+        ['Box.bin', new Blob(['DRACO'.padEnd(200, '\x02')])],
+      ]);
+      const failures = [
+        await harness.failure(gpu.loadScene(files)),
+        await harness.failure(gpu.loadScene(new Uint8Array(damaged))),
+      ];
+      return {
+        plain: await look('Box.glb'),
+        draco: await look('Box-Draco/Box.gltf'),
+        packed: await look('BoxMeshopt.glb'),
+        failures,
+      };
+    },
+    [...meshopt],
+  );
+  assertLike(plain, [
+    [0, 0, 1, 1],
+    [0, -1, 0, -1],
+    [1, 0, 0, 1],
+  ]);
+  assertLike([draco, packed], [plain, plain], 0.01);
+  assertLike(failures, [
+    { code: 'invalid-file', message: /Draco data/ },
+    { code: 'invalid-file', message: /meshopt data/ },
+  ]);
+});

@@ -18,7 +18,7 @@ struct RtDevelop {
 }
 
 var<uniform> develop: RtDevelop;
-var lighting: texture_2d<u32>;
+var denoiserOutput: texture_2d<u32>;
 var shown: texture_storage_2d<rgba8unorm, write>;
 var<storage, read_write> floats: array<vec4f>;
 var<storage, read_write> bytes: array<u32>;
@@ -27,7 +27,7 @@ var<storage, read_write> bytes: array<u32>;
 fn radianceAt(pixel: vec2u) -> vec4f {
   let raw = rtFilmLoad(pixel, 0u);
   if develop.denoised == 0.0 { return raw; }
-  let smoothed = rtUnpackLighting(textureLoad(lighting, pixel + rtWave.corner - develop.corner, 0)).color;
+  let smoothed = rtUnpackLighting(textureLoad(denoiserOutput, pixel + rtWave.corner - develop.corner, 0)).color;
   return vec4f(mix(raw.rgb, smoothed * rtGuideAlbedo(pixel) / develop.exposure, develop.denoised), raw.a);
 }
 

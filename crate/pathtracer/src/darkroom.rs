@@ -126,7 +126,7 @@ impl Plate {
     fn developing(&self, look: RtDevelop) -> Result<Bindings> {
         let lighting = if look.denoised > 0.0 { self.denoise(look.exposure)? } else { &self.nothing };
         let look = RtDevelop { corner: [self.region.x, self.region.y], ..look };
-        Ok(Bindings::new().uniform("develop", &look).with("lighting", lighting))
+        Ok(Bindings::new().uniform("develop", &look).with("denoiserOutput", lighting))
     }
 
     fn denoising(&self) -> RtDenoise {

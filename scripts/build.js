@@ -12,11 +12,10 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { fail, root, run } from './process.js';
-import { ensurePackages, ensureRust, ensureWasmBindgen, WASM_TARGET } from './setup.js';
+import { ensurePackages, ensureRust, ensureRustSource, ensureWasmBindgen, WASM_TARGET } from './setup.js';
 import { bindForRelease, bindQuickly } from './wasm/bind.js';
 
 const source = join(root, 'www/lib');
@@ -30,11 +29,17 @@ const ALWAYS_OPTIMISED = ['loader'];
 
 const crateOf = (module) => (module === 'main' ? 'rayfront' : `rayfront-module-${module}`);
 
+/**
+ * Builds the standard library too, so that a panic is a bare trap with no message or source path. That takes
+ * unstable flags, and saves a tenth of the download. A --dev build has the messages.
+ */
 function releaseFlags() {
-  const registry = join(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'registry/src');
-  // Panic messages hold source paths, which would name the builder's home folder. Splitting needs relocations.
-  const flags = [`--remap-path-prefix=${registry}=`, '-Clink-arg=--emit-relocs'];
-  return ['--release', '--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
+  ensureRustSource();
+  process.env.RUSTC_BOOTSTRAP = '1';
+  // Splitting the main module needs its relocations.
+  const flags = ['-Zunstable-options', '-Cpanic=immediate-abort', '-Clink-arg=--emit-relocs'];
+  const std = ['-Zbuild-std=std,panic_abort', '-Zbuild-std-features=optimize_for_size'];
+  return ['--release', ...std, '--config', `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
 }
 
 function compile(modules, flags) {

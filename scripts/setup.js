@@ -7,6 +7,7 @@ import { attempt, fail, output, root, run } from './process.js';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 const CONDA_RUST = '1.96.0';
+const RUST_SOURCE = 'lib/rustlib/src/rust/library';
 
 const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'rayfront');
 const condaPrefix = join(cache, 'conda-rust');
@@ -24,23 +25,30 @@ export function ensurePackages() {
   prependPath(join(root, 'node_modules/.bin'));
 }
 
-/** conda-forge's Rust, with the wasm target and wasm-pack. Returns whether it is there. */
+/** conda-forge's Rust, with its source, the wasm target and wasm-pack. Returns whether it is there. */
 function installCondaRust() {
-  if (existsSync(join(condaPrefix, 'bin/wasm-pack'))) return true;
+  if (['bin/wasm-pack', RUST_SOURCE].every((path) => existsSync(join(condaPrefix, path)))) return true;
   const conda = ['micromamba', 'mamba', 'conda'].find(version);
-  const packages = [`rust=${CONDA_RUST}`, `rust-std-${WASM_TARGET}=${CONDA_RUST}`, 'wasm-pack'];
-  return conda && attempt(conda, ['create', '-y', '-p', condaPrefix, '-c', 'conda-forge', ...packages]);
+  const packages = ['rust', 'rust-src', `rust-std-${WASM_TARGET}`].map((name) => `${name}=${CONDA_RUST}`);
+  return (
+    conda &&
+    attempt(conda, ['create', '-y', '-p', condaPrefix, '-c', 'conda-forge', ...packages, 'wasm-pack'])
+  );
 }
 
-export function ensureRust() {
-  const libraries = output('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET]);
-  if (libraries && existsSync(libraries)) return;
-  if (attempt('rustup', ['target', 'add', WASM_TARGET])) return;
-  if (!installCondaRust()) {
-    fail(`Rust's wasm target is missing. Install rustup, then run: rustup target add ${WASM_TARGET}`);
-  }
+/** Adds to the toolchain by rustup, or else changes to conda-forge's. */
+function ensureInToolchain(path, rustupArgs) {
+  const sysroot = output('rustc', ['--print', 'sysroot']);
+  if (sysroot && existsSync(join(sysroot, path))) return;
+  if (attempt('rustup', rustupArgs)) return;
+  if (!installCondaRust())
+    fail(`Rust lacks ${path}. Install rustup, then run: rustup ${rustupArgs.join(' ')}`);
   prependPath(join(condaPrefix, 'bin'));
 }
+
+export const ensureRust = () =>
+  ensureInToolchain(`lib/rustlib/${WASM_TARGET}`, ['target', 'add', WASM_TARGET]);
+export const ensureRustSource = () => ensureInToolchain(RUST_SOURCE, ['component', 'add', 'rust-src']);
 
 export function ensureRustLinters() {
   const present = output('cargo', ['clippy', '--version']) && output('cargo', ['fmt', '--version']);

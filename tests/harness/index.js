@@ -50,16 +50,27 @@ class Tab {
     });
   }
 
-  check(allow = this.allow) {
-    const problems = this.#problems.splice(0).filter((text) => !allow?.test(text));
+  #unexpected(allow = this.allow) {
+    return this.#problems.filter((text) => !allow?.test(text));
+  }
+
+  check(allow) {
+    const problems = this.#unexpected(allow);
+    this.#problems = [];
     assert.ok(problems.length === 0, `the page reported:\n${problems.slice(0, 5).join('\n')}`);
   }
 
   /** Calls `action(argument)` in the page. It sees none of the test file's variables. */
   async run(action, argument, { allow } = {}) {
+    let watch;
+    // After an error, whatever the page is waiting for may never come.
+    const failed = new Promise((resolve) => {
+      watch = setInterval(() => this.#unexpected(allow).length > 0 && resolve(), 500);
+    });
     try {
-      return await this.page.evaluate(action, argument);
+      return await Promise.race([this.page.evaluate(action, argument), failed]);
     } finally {
+      clearInterval(watch);
       // A panic or validation error in the console says more than the exception that follows it.
       this.check(allow);
     }

@@ -12,8 +12,9 @@ export const MODELS = {
   dragon: { file: 'scenes/dragon.glb', eye: [0.03, 0.15, 0.15], at: [-0.005, 0.125, 0] },
 };
 
-/** Milliseconds from the call until the GPU has finished, one call at a time. */
-export const wallTime = (gpu, work) => time(work, { settle: () => gpu.finish(), rounds, warmUpMs });
+/** Milliseconds a call, when `calls` of them are made and then the GPU is waited for. */
+export const wallTime = (gpu, work, calls = 1) =>
+  time(work, { settle: () => gpu.finish(), calls, rounds, warmUpMs });
 
 /** GPU milliseconds for one call of `work`, by the label of the pass. */
 export async function gpuTimes(gpu, work) {

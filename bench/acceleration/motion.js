@@ -6,7 +6,9 @@ async function times(gpu, work) {
   const [ms, passes] = [await wallTime(gpu, work), Object.entries(await gpuTimes(gpu, work))];
   const total = passes.reduce((sum, [, each]) => sum + each, 0);
   return {
-    ms,
+    'ms, each of 16': await wallTime(gpu, work, 16),
+    'ms, one and a wait': ms,
+    'ms, the wait alone': await wallTime(gpu, () => {}),
     'GPU ms': total,
     passes: passes.map(([label, each]) => `${label} ${each.toFixed(2)}`).join(', '),
   };

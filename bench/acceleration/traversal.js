@@ -4,18 +4,13 @@ import { gpuTimes, HEIGHT, WIDTH } from './measure.js';
 const CODE = /* wgsl */ `
   #import common/hash
   #import common/sampling
+  #import rt/pinhole
   struct Payload { unused: u32 }
-  struct View { eye: vec3f, at: vec3f }
-  var<uniform> view: View;
+  var<uniform> camera: RtPinhole;
 
   fn raygen(id: vec3u) {
-    let forward = normalize(view.at - view.eye);
-    let right = normalize(cross(forward, vec3f(0, 1, 0)));
-    let size = vec2f(rtLaunchSize().xy);
-    let point = (2 * vec2f(id.xy) + 1 - size) / size.y * tan(radians(30));
-    let direction = normalize(forward + point.x * right + point.y * cross(forward, right));
     rtAccumulate(vec3f(1, 0, 0));
-    rtEmitPrimaryRay(RtRay(view.eye, 0, direction, 1e30), Payload());
+    rtEmitPrimaryRay(rtPinholeRay(camera, vec2f(id.xy) + 0.5), Payload());
   }
 
   fn closestHit(ray: RtRay, hit: RtHit, payload: Payload) {
@@ -35,7 +30,7 @@ export const createPipeline = (gpu) =>
 export async function raysPerSecond(gpu, pipeline, tlas, { eye, at }) {
   const launch = {
     tlas,
-    bindings: { view: { eye, at } },
+    bindings: { camera: { position: eye, lookAt: at, fovY: 60 } },
     size: [WIDTH, HEIGHT],
     width: WIDTH,
     height: HEIGHT,

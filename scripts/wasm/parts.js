@@ -9,7 +9,7 @@ export const PARTS = {
   toolkit: exportsOf(
     'raw(shader|bindings|computepass|stages|raypipeline|mesh)_.*',
     // A scene's TLAS is had without waiting, and has the other methods.
-    'rawtlas_(new|intersect|bindTo|mesh|remove|roomFor|setTransforms|setTransformsFrom|settings|write)',
+    'rawtlas_(new|intersect|cameraRay|bindTo|mesh|remove|roomFor|setTransforms|setTransformsFrom|settings|write)',
     'rawscene_(bindTo|checkProgram)',
   ),
 };

@@ -93,6 +93,12 @@ export const cases = {
     return many(200, (i) => ({ geometry: shapes[i % 4], transform: skewed(random, vector(random, 0.2), 1) }));
   }),
 
+  'instances in nested shells and a widening row': againstBruteForce((random) => {
+    const geometry = soup(random, 1, 1);
+    const row = (i) => placed([(i * i) / 1024 + 9, 0, 0], 1 / 64);
+    return many(1200, (i) => ({ geometry, transform: i % 2 ? row(i) : placed([0, 0, 0], 1 + i / 200) }));
+  }),
+
   'no ray escapes a cube': watertight(cube(16), placed([0, 0, 0])),
   'no ray escapes a cube of large faces': watertight(cube(), placed([3, -7, 11], 1000)),
   'no ray escapes a lumpy ball': watertight(cube(12, lumpy), placed([0, 0, 0])),

@@ -271,3 +271,25 @@ test('a ray from an offset origin never meets its own surface, and still meets a
     assert.equal(selfHits, 0);
   }
 });
+
+test('picking finds what each kind of camera sees at a pixel', async () => {
+  const { picks, failure } = await inPage(async () => {
+    const { QUAD, placed } = await import('/tests/browser/accel-helper.js');
+    const gpu = await harness.gpu();
+    const tlas = await gpu.createTlas({ mesh: await gpu.createMesh(QUAD), transform: placed([0, 0, 0], 4) });
+    const pick = (x, y, lens) =>
+      tlas.pick(x, y, { width: 200, height: 100, camera: { position: [0, 0, 2], ...lens } });
+    const picks = [
+      await pick(150, 25, { fovY: 90 }),
+      await pick(50, 75, { height: 2 }),
+      await pick(125, 25, { projection: 'panoramic' }),
+      await pick(0, 0, { fovY: 150 }),
+    ];
+    return { picks, failure: await harness.failure(() => tlas.pick(1, 1, { width: 2, height: 2 })) };
+  });
+  near([...picks[0].position, picks[0].t, ...picks[0].normal], [2, 1, 0, 3, 0, 0, 1]);
+  near(picks[1].position, [-1, -0.5, 0]);
+  near(picks[2].position, [2, Math.sqrt(8), 0]);
+  assert.equal(picks[3], null);
+  assert.match(failure.message, /`camera` must be given/);
+});

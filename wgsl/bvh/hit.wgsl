@@ -57,7 +57,8 @@ fn rtExpandHit(ray: RtRay, raw: RtRawHit) -> RtHit {
     position = ray.origin + raw.t * ray.direction;
     normal = vec3f();
     // The rounding of a user's intersection stage is unknown, so this is generous.
-    margin = 1e-4 * length(vec4f(edges[0], 0) * worldFromObject) + 0x1p-19f * rtLargest(abs(ray.origin) + abs(position));
+    let diagonal = length(vec4f(edges[0], 0) * worldFromObject);
+    margin = 1e-4 * diagonal + 0x1p-19f * rtLargest(abs(ray.origin) + abs(position));
   }
   return RtHit(
     raw.t, raw.instance, info.z, rtRecordTexel(record, 1).w & RT_RECORD_GEOMETRY, rtRecordTexel(record, 0).w,

@@ -105,7 +105,8 @@ fn rtEnter(visit: ptr<function, RtVisit>, link: ptr<function, u32>, flags: u32, 
   if isSkipped || !rtIsTraceable(origin, direction) {
     return false;
   }
-  *visit = RtVisit(origin, direction, visit.slab, rtShearedRay(origin, direction), entry.x, rtFlagsInside(flags & 0xff, info.y));
+  let sheared = rtShearedRay(origin, direction);
+  *visit = RtVisit(origin, direction, visit.slab, sheared, entry.x, rtFlagsInside(flags & 0xff, info.y));
   *link = select(info.x, entry.y, *link >= RT_LINK_PART);
   return true;
 }

@@ -42,6 +42,8 @@ export type {
   Hits,
   IntersectOptions,
   OccludedOptions,
+  PickedHit,
+  PickOptions,
   QueryOptions,
   Rays,
 } from './ray-query.js';

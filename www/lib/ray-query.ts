@@ -1,6 +1,7 @@
 import { type ArrayType, GpuBuffer } from './buffer.js';
 import { bytesOf } from './bytes.js';
 import { RayfrontError } from './error.js';
+import type { Camera } from './path-tracer-types.js';
 import type { RawTlas } from './wasm/main.js';
 
 /** 8 floats a ray: origin, tMin, direction, tMax. Distances are in multiples of the direction's length. */
@@ -48,6 +49,20 @@ export interface GpuQueryOptions extends QueryOptions {
   count?: number;
   /** Asks only whether anything is hit, which is faster. Default: false. */
   occlusion?: boolean;
+}
+
+export interface PickOptions extends QueryOptions {
+  /** The size of the picture, in the same unit as the point. */
+  width: number;
+  height: number;
+  /** It needs a `position` or a `matrix`. */
+  camera: Camera;
+}
+
+/** One ray's hit. `t` is its distance from the camera. */
+export interface PickedHit extends Record<Exclude<keyof Hits, 'normal'>, number> {
+  position: number[];
+  normal: number[];
 }
 
 /** In the order in which the GPU writes them. */
@@ -114,4 +129,28 @@ export async function occluded(tlas: RawTlas, rays: Rays, options: OccludedOptio
   const flags = batch.output<Uint8Array>(Uint8Array, options?.into, 'into');
   await batch.trace(tlas, options);
   return flags;
+}
+
+/** @internal */
+export async function pick(
+  tlas: RawTlas,
+  ray: Float32Array,
+  { mask, cull }: QueryOptions,
+): Promise<PickedHit | null> {
+  const { t, instance, geometry, primitive, u, v, normal } = await intersect(tlas, ray, {
+    mask,
+    cull,
+    normals: true,
+  });
+  if (instance[0] < 0) return null;
+  const position = [0, 1, 2].map((axis) => ray[axis] + t[0] * ray[4 + axis]);
+  const found = {
+    t: t[0],
+    instance: instance[0],
+    geometry: geometry[0],
+    primitive: primitive[0],
+    u: u[0],
+    v: v[0],
+  };
+  return { ...found, position, normal: [...normal!] };
 }

@@ -19,6 +19,9 @@ import {
   type IntersectOptions,
   occluded,
   type OccludedOptions,
+  pick,
+  type PickedHit,
+  type PickOptions,
   type Rays,
 } from './ray-query.js';
 import { rawOf, Resource } from './resource.js';
@@ -120,6 +123,11 @@ export class Tlas extends Resource<RawTlas> {
   /** For each ray, 1 if it hits anything. */
   async occluded(rays: Rays, options: OccludedOptions = {}): Promise<Uint8Array> {
     return withToolkit(() => occluded(this.raw, rays, options));
+  }
+
+  /** What a camera sees at a point of its picture, counted from the top left corner; null for nothing. */
+  async pick(x: number, y: number, options: PickOptions): Promise<PickedHit | null> {
+    return withToolkit(() => pick(this.raw, this.raw.cameraRay(x, y, options), options));
   }
 
   /** Traces rays from one GPU buffer into another, with no readback. */

@@ -1,6 +1,8 @@
 //! Cameras stay in double precision until the scene's origin is taken off.
 
-use glam::{DMat4, DVec2, DVec3, dvec2, dvec3};
+use std::f32::consts::PI;
+
+use glam::{DMat4, DVec2, DVec3, Mat3, Vec2, Vec3, dvec2, dvec3};
 use rayfront_error::{Result, ensure};
 use rayfront_scene::Bounds;
 
@@ -73,6 +75,26 @@ impl Camera {
             ensure!(has_extent, InvalidArgument, "the camera's projection is not a projection matrix");
         }
         Ok(())
+    }
+
+    /// The origin and unit direction that `rtCameraRay` gives for the centre of the lens.
+    pub fn ray(&self, uv: Vec2, aspect: f64) -> [Vec3; 2] {
+        let camera = self.uniform(DVec3::ZERO, aspect);
+        let (position, axes) = (
+            Vec3::from(camera.position),
+            Mat3::from_cols_array_2d(&[camera.right, camera.up, camera.forward]),
+        );
+        let screen = Vec2::new(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y);
+        let point = Vec2::from(camera.centre) + Vec2::from(camera.half_extent) * screen;
+        match camera.projection {
+            RT_ORTHOGRAPHIC => [position + axes * point.extend(0.0), axes.z_axis],
+            RT_PANORAMIC => {
+                let (around, above) =
+                    (Vec2::from_angle(screen.x * PI), Vec2::from_angle(screen.y * PI / 2.0));
+                [position, axes * Vec3::new(around.y * above.x, above.y, around.x * above.x)]
+            }
+            _ => [position, (axes * point.extend(1.0)).normalize()],
+        }
     }
 
     pub(crate) fn uniform(&self, origin: DVec3, aspect: f64) -> RtCamera {

@@ -1,11 +1,12 @@
 use js_sys::{Float32Array, Promise, Uint8Array, Uint32Array};
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::{Buffer, Readback};
+use rayfront_pathtracer::View;
 use rayfront_rt::accel::{Answer, Query, Tlas};
 use wasm_bindgen::prelude::*;
 
 use super::RawTlas;
-use crate::{buffer::RawBuffer, options::Options, task::promise};
+use crate::{buffer::RawBuffer, options::Options, pathtracer::camera, task::promise};
 
 /// Rays in one pair of buffers, which then fit any device's bindings.
 const BATCH: u32 = 1 << 20;
@@ -110,6 +111,20 @@ impl RawTlas {
             };
             tlas.gpu().retrying(finish).await
         }))
+    }
+
+    /// The ray through a point of the picture that `{ width, height, camera }` describe.
+    #[wasm_bindgen(js_name = cameraRay)]
+    pub fn camera_ray(&self, x: f32, y: f32, options: JsValue) -> Result<Vec<f32>> {
+        ensure!(x.is_finite() && y.is_finite(), InvalidArgument, "pick takes two finite numbers");
+        let options = Options::new(options)?;
+        let side = |name| options.required(name, |options, name| options.magnitude(name, false));
+        let (width, height) = (side("width")?, side("height")?);
+        let Some(View::Placed(camera)) = camera::read(&options)? else {
+            return Err(options.invalid("camera", "given, with a position or a matrix"));
+        };
+        let [origin, direction] = camera.ray([x / width as f32, y / height as f32].into(), width / height);
+        Ok([origin.extend(0.0).to_array(), direction.extend(f32::MAX).to_array()].concat())
     }
 
     /// From one buffer to another. Takes `{ count, occlusion, mask, cull }`.

@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use crate::{options::Options, task::object};
 
 /// From the option `camera`. Null, or a camera with no place, frames the scene.
-pub(super) fn read(options: &Options) -> Result<Option<View>> {
+pub(crate) fn read(options: &Options) -> Result<Option<View>> {
     if options.is_null("camera") {
         return Ok(Some(View::default()));
     }

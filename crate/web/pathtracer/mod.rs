@@ -1,6 +1,6 @@
 //! `gpu.createPathTracer` and `gpu.loadEnvironment`.
 
-mod camera;
+pub(crate) mod camera;
 mod settings;
 mod still;
 

@@ -23,7 +23,7 @@ impl Options {
     }
 
     /// Small enough that shaders can square it.
-    pub(super) fn magnitude(&self, name: &str, may_be_zero: bool) -> Result<Option<f64>> {
+    pub(crate) fn magnitude(&self, name: &str, may_be_zero: bool) -> Result<Option<f64>> {
         let (least, expected) =
             if may_be_zero { (0.0, "a number, 0 or more") } else { (1e-18, "a number above 0") };
         self.get(name, expected, |value| value.as_f64().filter(|number| (least..1e18).contains(number)))

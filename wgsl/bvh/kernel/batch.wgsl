@@ -34,7 +34,10 @@ fn rtQuery(item: u32) -> RtQueryHit {
   if hit.instance == RT_MISS {
     return RtQueryHit(-1, -1, 0, 0, vec2f(), 0, 0, vec3f());
   }
-  return RtQueryHit(hit.t, i32(hit.instance), hit.primitive, hit.geometry, hit.barycentrics, hit.customIndex, u32(hit.frontFace), hit.normal);
+  return RtQueryHit(
+    hit.t, i32(hit.instance), hit.primitive, hit.geometry,
+    hit.barycentrics, hit.customIndex, u32(hit.frontFace), hit.normal,
+  );
 }
 
 @compute @workgroup_size(RT_BUILD_GROUP)

@@ -11,7 +11,7 @@ var<storage, read_write> rtWeights: array<f32>;
 // The instance and the link of each part. They are copied in among the nodes, where traversal finds them.
 var<storage, read_write> rtPartsOut: array<vec4u>;
 
-// Each instance's claim on the spare parts.
+// Each instance's claim on the spare parts, which grows slowly with its size.
 @compute @workgroup_size(RT_BUILD_GROUP)
 fn rtWeighInstances(thread: RtThread) {
   let item = rtItem(thread);
@@ -23,9 +23,10 @@ fn rtWeighInstances(thread: RtThread) {
   var crowding = -1.0;
   for (var at = 0u; at < rtTree.count; at++) {
     let other = rtBoxes[at];
-    crowding += rtHalfArea(RtBox(max(box.min, other.min), min(box.max, other.max))) / max(max(area, rtHalfArea(other)), 1e-36);
+    let overlap = RtBox(max(box.min, other.min), min(box.max, other.max));
+    crowding += rtHalfArea(overlap) / max(max(area, rtHalfArea(other)), 1e-36);
   }
-  rtWeights[item] = select(0, sqrt(area), crowding > RT_CROWDED);
+  rtWeights[item] = select(0, sqrt(sqrt(area)), crowding > RT_CROWDED);
 }
 
 struct RtShare {

@@ -23,7 +23,8 @@ fn rtGatherPrimitives(thread: RtThread) {
   if item >= rtTree.count {
     return;
   }
-  let address = rtHeapTexel(rtGather.mesh).y + select(item, rtHeapTexel(rtGather.order + item / 4)[item % 4], rtTree.isSorted != 0);
+  let sorted = rtHeapTexel(rtGather.order + item / 4)[item % 4];
+  let address = rtHeapTexel(rtGather.mesh).y + select(item, sorted, rtTree.isSorted != 0);
   let primitive = rtHeapTexel(address);
   let triangle = RtTriangle(primitive.xyz, rtGeometryAddress(rtGather.mesh, primitive.w));
   let corners = rtCorners(triangle, RT_POSITION);

@@ -41,7 +41,8 @@ fn rtBoxOfItems(span: vec2u) -> RtBox {
   var box = RT_EMPTY_BOX;
   while rest.y > rest.x + RT_FAN_IN {
     let above = rtLevelAbove(level);
-    let whole = vec2u((rest.x + RT_FAN_IN - 1) / RT_FAN_IN, select(rest.y / RT_FAN_IN, above.count, rest.y == level.count));
+    let end = select(rest.y / RT_FAN_IN, above.count, rest.y == level.count);
+    let whole = vec2u((rest.x + RT_FAN_IN - 1) / RT_FAN_IN, end);
     box = rtUnion(box, rtUnionOfRun(level.first + rest.x, level.first + whole.x * RT_FAN_IN));
     box = rtUnion(box, rtUnionOfRun(level.first + whole.y * RT_FAN_IN, level.first + rest.y));
     rest = whole;

@@ -110,7 +110,7 @@ impl<'a> Job<'a> {
         self.run(BUILD_NODES, "bvh nodes", self.tree.node_count)
     }
 
-    /// A better tree than [`Job::build_nodes`] makes, over two or more sorted items and at most a few thousand.
+    /// A better tree than [`Job::build_nodes`] makes, over two or more sorted items, in one workgroup.
     /// It needs no second measuring, and cannot be refitted.
     pub fn cluster_nodes(&mut self) -> Result<()> {
         fit(&self.scratch.clusters, 2 * u64::from(self.tree.count) * size_of::<RtCluster>() as u64)?;

@@ -22,13 +22,14 @@ pub const INSTANCE_SIZE: u64 = size_of::<RtInstance>() as u64;
 const SOURCE_SIZE: u64 = size_of::<InstanceSource>() as u64;
 const PART_SIZE: u64 = 16;
 
-/// The most leaves that one workgroup clusters.
+/// The most instances that are clustered. One workgroup does it, so it takes time in proportion.
 const MOST_CLUSTERED: u32 = 8192;
 /// The most instances that are opened into parts. Each is compared with every other.
 const MOST_OPENED: u32 = 2048;
 /// A part costs a ray about as much as two or three nodes, so small ones do not pay.
 const PRIMITIVES_IN_PART: u32 = 8;
-const PARTS_FOR_INSTANCE: u32 = 512;
+const PARTS_FOR_INSTANCE: u32 = 256;
+const MOST_PARTS: u32 = 32768;
 
 pub struct TopTree {
     sources: Buffer,
@@ -116,7 +117,7 @@ fn part_count(instances: &Instances) -> Result<Option<u32>> {
     let largest =
         instances.meshes().try_fold(0, |most, mesh| mesh.primitive_count().map(|it| it.max(most)))?;
     let each = (largest / PRIMITIVES_IN_PART).min(PARTS_FOR_INSTANCE);
-    Ok((each > 1).then_some(MOST_CLUSTERED.min(count * each)))
+    Ok((each > 1).then_some(MOST_PARTS.min(count * each)))
 }
 
 /// Makes parts the job's items, in place of the instances that it measured. They go `offset` bytes into the nodes.

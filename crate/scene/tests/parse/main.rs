@@ -8,3 +8,4 @@ mod materials;
 mod meshes;
 mod refusals;
 mod scenes;
+mod tangents;

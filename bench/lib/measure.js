@@ -46,6 +46,7 @@ export async function longestTask(work) {
 
 /** Milliseconds of each pass label for one of the `count` things that `work` does. */
 export async function passTimes(gpu, count, work) {
+  if (!gpu.info.features.includes('timestamp-query')) return {};
   gpu.startTimers();
   await work();
   const timings = await gpu.readTimers();

@@ -89,7 +89,7 @@ export async function startPeer({ model, sky, camera, size: [width, height], bou
       const rows = await renderer.backend.copyTextureToBuffer(tracer.target, 0, 0, width, height, 0);
       const [image, stride] = [new Float32Array(4 * width * height), Math.ceil(width / 16) * 64];
       for (let y = 0; y < height; y++)
-        image.set(rows.subarray(y * stride, y * stride + 4 * width), 4 * width * (height - 1 - y));
+        image.set(rows.subarray(y * stride, y * stride + 4 * width), 4 * width * y);
       return image;
     },
 

@@ -15,8 +15,7 @@ export default async function ({ params, report }) {
     };
     const run = (frames) => timeFrames(gpu, draw, { frames, size: params.size });
     const row = { cubes: side ** 3, 'ms a frame': await run(100) };
-    const canTime = gpu.info.features.includes('timestamp-query');
-    await report('Stress grid', { ...row, ...(canTime && (await passTimes(gpu, 30, () => run(20)))) });
+    await report('Stress grid', { ...row, ...(await passTimes(gpu, 30, () => run(20))) });
     grid.destroy();
   }
   gpu.destroy();

@@ -51,3 +51,14 @@ export function knot(columns = 192, rows = 24) {
     ];
   });
 }
+
+/** A box with rounded sides, of half these sizes: an ellipsoid at `roundness` 1, and sharper below. */
+export function cushion([x, y, z], roundness = 1, columns = 48) {
+  const bend = (value) => Math.sign(value) * Math.abs(value) ** roundness;
+  return surface(columns, columns / 2, (u, v) => {
+    // The poles stay a hair open, so that they have normals.
+    const [around, down] = [2 * Math.PI * u, Math.PI * (1e-9 + (1 - 2e-9) * v)];
+    const ring = bend(Math.sin(down));
+    return [x * ring * bend(Math.cos(around)), y * bend(Math.cos(down)), z * ring * bend(Math.sin(around))];
+  });
+}

@@ -5,7 +5,8 @@ import { defineConfig } from 'vite';
 const homePage = {
   name: 'home-page',
   configureServer({ middlewares }) {
-    middlewares.use((request, _, next) => {
+    middlewares.use((request, response, next) => {
+      if (request.url === '/favicon.ico') return response.writeHead(204).end();
       request.url = request.url.replace(/^\/(?=\?|$)/, '/www/site/index.html');
       next();
     });

@@ -93,6 +93,15 @@ async function bundleWorker() {
   });
 }
 
+/** The published types name the wasm classes, whose members are not for users. */
+function declareOpaquely() {
+  for (const file of readdirSync(bindings).filter((file) => /^\w+\.d\.ts$/.test(file))) {
+    const classes = readFileSync(join(bindings, file), 'utf8').match(/^export class \w+/gm) ?? [];
+    const declarations = classes.map((head) => `${head} {\n  private constructor();\n  free(): void;\n}\n`);
+    writeFileSync(join(dist, 'wasm', file), `${declarations.join('')}export {};\n`);
+  }
+}
+
 const { values: options, positionals } = parseArgs({
   options: { dev: { type: 'boolean' }, js: { type: 'boolean' } },
   allowPositionals: true,
@@ -127,7 +136,5 @@ if (options.dev || options.js || positionals.length > 0) {
   run('tsc', []);
 }
 await bundleWorker();
-cpSync(bindings, join(dist, 'wasm'), {
-  recursive: true,
-  filter: (path) => !/\.(stamp|wasm\.d\.ts)$/.test(path),
-});
+cpSync(bindings, join(dist, 'wasm'), { recursive: true, filter: (path) => !/\.(stamp|ts)$/.test(path) });
+declareOpaquely();

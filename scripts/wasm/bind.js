@@ -39,11 +39,13 @@ export async function bindForRelease(input, module, folder) {
 
   if (module === 'main') {
     const { planSplit, split, withoutMovedData } = await import('./split.js');
+    const { groupSimilar } = await import('./order.js');
     const parts = planSplit(new Symbols(linked), PARTS);
     writeFileSync(file, withoutMovedData(readFileSync(file), parts));
     await optimise(file);
-    const files = [file, ...parts.map(({ name }) => wasmFile(folder, name))];
-    split(readFileSync(file), parts).forEach((bytes, i) => writeFileSync(files[i], bytes));
+    const [main, ...others] = split(readFileSync(file), parts);
+    writeFileSync(file, groupSimilar(main));
+    parts.forEach(({ name }, i) => writeFileSync(wasmFile(folder, name), others[i]));
   } else {
     await optimise(file);
   }

@@ -11,5 +11,7 @@ export const PARTS = {
     // A scene's TLAS is had without waiting, and has the other methods.
     'rawtlas_(new|intersect|cameraRay|bindTo|mesh|remove|roomFor|setTransforms|setTransformsFrom|settings|write)',
     'rawscene_(bindTo|checkProgram)',
+    'rawpathtracer_pick',
+    'rawgpu_readTimers',
   ),
 };

@@ -1,6 +1,6 @@
 import { type ArrayType, GpuBuffer } from './buffer.js';
 import { type Bytes, isBytes } from './bytes.js';
-import { ComputePass, type ComputePassOptions } from './compute-pass.js';
+import type { ComputePass, ComputePassOptions } from './compute-pass.js';
 import { Environment } from './environment.js';
 import { RayfrontError } from './error.js';
 import type { FileSource } from './files.js';
@@ -11,7 +11,7 @@ import { Mesh, type MeshOptions } from './mesh.js';
 import type { ModelSource } from './model-files.js';
 import type { PathTracerOptions } from './path-tracer-types.js';
 import { PathTracer } from './path-tracer.js';
-import { RayPipeline, type RayPipelineOptions } from './ray-pipeline.js';
+import type { RayPipeline, RayPipelineOptions } from './ray-pipeline.js';
 import { Resource } from './resource.js';
 import { Keyframes, type KeyframesOptions } from './scene/keyframes.js';
 import { loadScene, type LoadSceneOptions } from './scene/load.js';
@@ -172,11 +172,11 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   }
 
   createComputePass(options: ComputePassOptions): Promise<ComputePass> {
-    return withToolkit(() => ComputePass.create(this, options));
+    return withToolkit(async () => (await import('./compute-pass.js')).ComputePass.create(this, options));
   }
 
   createRayPipeline(options: RayPipelineOptions): Promise<RayPipeline> {
-    return withToolkit(() => RayPipeline.create(this, options));
+    return withToolkit(async () => (await import('./ray-pipeline.js')).RayPipeline.create(this, options));
   }
 
   /** Resolves when the GPU has done all that was asked of it so far. */
@@ -191,7 +191,7 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
 
   /** The GPU time of each kind of pass since the last reading. */
   async readTimers(): Promise<Timing[]> {
-    return this.raw.readTimers();
+    return withToolkit(() => this.raw.readTimers());
   }
 
   stopTimers(): void {

@@ -9,6 +9,7 @@ import type {
   PlacedCamera,
   RenderOptions,
 } from './path-tracer-types.js';
+import { withToolkit } from './main-module.js';
 import { Picture } from './picture.js';
 import { rawOf, Resource } from './resource.js';
 import { Scene } from './scene/scene.js';
@@ -101,7 +102,7 @@ export class PathTracer extends Resource<RawPathTracer, PathTracerEvents> implem
    */
   async pick(x: number, y: number): Promise<PickResult | null> {
     const scene = this.#scene;
-    const hit = await this.raw.pick(x, y);
+    const hit = await withToolkit(() => this.raw.pick(x, y));
     return hit && { ...scene.describeHit(hit.instance, hit.geometry), ...hit };
   }
 

@@ -12,8 +12,8 @@ use naga::{Expression, Literal};
 
 use crate::{
     Library, Program,
+    minify::minify,
     reflect::{Layout, Reflection, Scalar},
-    token::{is_word, tokens},
 };
 
 /// Writes `$OUT_DIR/wgsl.rs`, which declares `WGSL`, a [`Library`] of the files in `wgsl/FOLDER` for each
@@ -60,26 +60,6 @@ fn collect(root: &Path, folder: &Path, files: &mut Vec<(&'static str, &'static s
             files.push((name.leak(), fs::read_to_string(&path).unwrap().leak()));
         }
     }
-}
-
-/// Drops comments and the blanks that separate nothing. A line ends after each import and declaration.
-fn minify(text: &str) -> String {
-    let is_operator = |c: char| "+-*/%&|^<>=!".contains(c);
-    let (mut out, mut end, mut depth) = (String::new(), 0, 0);
-    for token in tokens(text) {
-        let would_join =
-            [is_word, is_operator].iter().any(|is| out.ends_with(is) && token.text.starts_with(is));
-        if would_join && token.start > end {
-            out.push(' ');
-        }
-        out.push_str(token.text);
-        end = token.end();
-        depth += i32::from(token.text == "{") - i32::from(token.text == "}");
-        if token.text.starts_with('#') || (depth == 0 && matches!(token.text, "}" | ";")) {
-            out.push('\n');
-        }
-    }
-    out
 }
 
 fn constant(Reflection(module): &Reflection, name: &str) -> Option<String> {

@@ -9,6 +9,8 @@ mod binding;
 pub mod build;
 mod declaration;
 mod linked;
+#[cfg(feature = "build")]
+mod minify;
 mod program;
 #[cfg(feature = "reflect")]
 pub mod reflect;

@@ -4,8 +4,16 @@ import { passTimes, timeOnce } from './measure.js';
 import { framing } from './scenes.js';
 
 /** Resolves once the first frame is drawn. */
-export async function startRayfront({ model, sky, camera, size: [width, height], bounces, limits }) {
-  const gpu = await createGpu({ limits });
+export async function startRayfront({
+  model,
+  sky,
+  camera,
+  size: [width, height],
+  bounces,
+  limits,
+  memoryBudget,
+}) {
+  const gpu = await createGpu({ limits, memoryBudget });
   const [scene, environment] = await Promise.all([
     gpu.loadScene(model),
     sky ? gpu.loadEnvironment(sky) : null,
@@ -29,6 +37,24 @@ export async function startRayfront({ model, sky, camera, size: [width, height],
       for (const share of [0.1, 0.3, 1])
         samples = Math.ceil((samples * seconds * share) / (await secondsFor(samples)));
       return (samples * width * height) / (await secondsFor(samples));
+    },
+
+    /** Samples a second in a window, with the denoiser and the default frame budget. */
+    async liveRate(seconds) {
+      const view = gpu.createWindow({ pixelRatio: 1 });
+      view.resize(width, height);
+      tracer.set({ camera, maxBounces: bounces, samples: 2 ** 20 });
+      view.onFrame((frame) => frame.draw(tracer));
+      const wait = () => new Promise((resolve) => setTimeout(resolve, 500 * seconds));
+      while (tracer.progress.samples < 2) await wait();
+      const before = tracer.progress.done;
+      const milliseconds = await timeOnce(wait);
+      const live = {
+        rate: ((tracer.progress.done - before) * 1000) / milliseconds,
+        bytes: gpu.memory.gpuBytes,
+      };
+      view.destroy();
+      return live;
     },
 
     /** Milliseconds in each kernel for one sample of every pixel. */

@@ -86,6 +86,7 @@ export async function startPeer({ model, sky, camera, size: [width, height], bou
       tracer.maxSamples = samples;
       tracer.reset();
       await runUntil(async () => (await counts()).min >= samples);
+      tracer.maxSamples = 0;
       const rows = await renderer.backend.copyTextureToBuffer(tracer.target, 0, 0, width, height, 0);
       const [image, stride] = [new Float32Array(4 * width * height), Math.ceil(width / 16) * 64];
       for (let y = 0; y < height; y++)

@@ -1,6 +1,7 @@
 // Rayfront beside three-gpu-pathtracer: speed, error, start-up and memory.
 //   scenes=sponza,dragon  size=1920x1080  bounces=5  seconds=2  limits=best
 //   samples=32  reference=512   the samples of the compared images and of the converged ones; 0 skips them
+//   budget=1536                 a memory budget in MiB
 //   peer=0                      measures only Rayfront
 import { contactSheet, meanLuminance, relativeMse, samplesToReach } from '../lib/images.js';
 import { geometricMean, longestTask } from '../lib/measure.js';
@@ -20,15 +21,17 @@ async function measure(start, job, { seconds, counts, reference }) {
     renderer = await start({ ...job, model: job.model.slice(0), sky: job.sky?.slice(0) });
     result.firstFrame = performance.now() - began;
   });
+  await renderer.image(counts.at(-1));
+  result.bytes = gpuMemory.peak - held;
   result.rate = await renderer.rate(seconds);
   result.kernels = await renderer.kernels?.(Math.ceil(result.rate / 4 / job.size[0] / job.size[1]));
-  result.bytes = gpuMemory.peak - held;
   if (reference > 0) {
     result.converged = await renderer.image(reference);
     result.errors = [];
     for (const samples of counts)
       result.errors.push([samples, relativeMse(await renderer.image(samples), result.converged)]);
   }
+  result.live = await renderer.liveRate?.(seconds);
   renderer.destroy();
   return { ...result, camera: renderer.camera, sceneBytes: renderer.sceneBytes };
 }
@@ -56,13 +59,26 @@ export default async function ({ params, report, save }) {
   for (const scene of params.scenes?.split(',') ?? Object.keys(SCENES)) {
     const { bytes, environment, camera } = SCENES[scene];
     const [model, sky] = await Promise.all([bytes(), environment && loadData(environment)]);
-    const job = { model, sky, camera, size, bounces: Number(params.bounces ?? 5), limits: params.limits };
+    const job = {
+      model,
+      sky,
+      camera,
+      size,
+      bounces: Number(params.bounces ?? 5),
+      limits: params.limits,
+      memoryBudget: params.budget && params.budget * MIB,
+    };
     const counts = [samples / 16, samples / 4, samples].filter(Number.isInteger);
     // A scene lit only by emitters is left out of the error, since the peer does not sample them.
     const plan = { seconds, counts, reference: sky ? reference : 0 };
     const ours = await measure(startRayfront, job, plan);
     await report('Path tracers', { scene, renderer: 'Rayfront', ...summary(ours, samples) });
     await report('Milliseconds a sample, by kernel', { scene, ...ours.kernels });
+    await report('Live view', {
+      scene,
+      'Msamples/s': ours.live.rate / 1e6,
+      'beyond the scene MiB': (ours.live.bytes - ours.sceneBytes) / MIB,
+    });
     if (params.peer === '0') continue;
 
     const peer = await measure(startPeer, { ...job, camera: ours.camera }, { ...plan, counts: [samples] });

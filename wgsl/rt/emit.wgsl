@@ -14,16 +14,26 @@ fn rtMayEmit(emitted: ptr<private, u32>, most: u32, fault: u32) -> bool {
   return *emitted <= most;
 }
 
-fn rtQueueRay(ray: RtRay, options: u32, shadowPayload: RtShadowPayload, payload: RtPayload) {
+fn rtQueued(ray: RtRay, options: u32) -> RtQueuedRay {
+  var queued: RtQueuedRay;
+  queued.start = vec4f(ray.origin, ray.tMin);
+  queued.end = vec4f(ray.direction, ray.tMax);
+  queued.words = vec4u(rtLaunch, options, 0, 0);
+  return queued;
+}
+
+fn rtQueueRay(queued: RtQueuedRay) {
   let index = atomicAdd(&rtTally.counters.rays, 1);
   if index < rtWave.rayCapacity {
-    rtQueue[rtWave.writeBase + index] = RtQueuedRay(ray, rtLaunch, options, 0, shadowPayload, payload);
+    rtQueue[rtWave.writeBase + index] = queued;
   }
 }
 
 fn rtQueueNextRay(ray: RtRay, payload: RtPayload, options: u32) {
   if rtWave.hasNextGeneration != 0 && rtMayEmit(&rtRaysEmitted, rtWave.maxRays, RT_FAULT_RAYS) {
-    rtQueueRay(ray, options, RtShadowPayload(), payload);
+    var queued = rtQueued(ray, options);
+    queued.payload = payload;
+    rtQueueRay(queued);
   }
 }
 
@@ -71,7 +81,8 @@ fn rtEmitShadowQuery(ray: RtRay, payload: RtShadowPayload) {
 
 fn rtEmitShadowQueryWith(ray: RtRay, payload: RtShadowPayload, options: RtRayOptions) {
   if rtMayEmit(&rtShadowsEmitted, rtWave.maxShadows, RT_FAULT_SHADOWS) {
-    let bits = rtPackOptions(options) | RT_OPTION_QUERY | RT_RAY_FIRST_HIT | RT_RAY_SKIP_CLOSEST_HIT;
-    rtQueueRay(ray, bits, payload, RtPayload());
+    var queued = rtQueued(ray, rtPackOptions(options) | RT_OPTION_QUERY | RT_RAY_FIRST_HIT | RT_RAY_SKIP_CLOSEST_HIT);
+    queued.shadowPayload = payload;
+    rtQueueRay(queued);
   }
 }

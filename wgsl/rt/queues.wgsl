@@ -16,17 +16,7 @@ override RT_SHADOW_OPTIONS = false;
 struct RtPayloadSize { payload: RtPayload }
 struct RtShadowPayloadSize { payload: RtShadowPayload }
 
-struct RtQueuedRay {
-  ray: RtRay,
-  launch: u32,
-  options: u32,
-  // TRACE fills it in.
-  t: f32,
-  shadowPayload: RtShadowPayload,
-  @align(16) payload: RtPayload,
-}
-
-// Two halves, which swap each generation.
+// Two halves, which swap each generation. The shader binding table declares the element, with the payloads.
 var<storage, read_write> rtQueue: array<RtQueuedRay>;
 
 // Planes, so that neighbouring threads read neighbouring cells. First those of the shadow rays: origin and
@@ -42,10 +32,14 @@ fn rtHitCell(plane: u32, index: u32) -> u32 {
   return select(3u, 4u, RT_SHADOW_OPTIONS) * rtWave.shadowCapacity + plane * rtWave.rayCapacity + index;
 }
 
+fn rtRayOf(start: vec4f, end: vec4f) -> RtRay {
+  return RtRay(start.xyz, start.w, end.xyz, end.w);
+}
+
 // The packed options of the ray at this place in the queue.
 fn rtOptionsAt(place: u32) -> u32 {
   if RT_RAY_OPTIONS {
-    return rtQueue[place].options;
+    return rtQueue[place].words.y;
   }
   return RT_PLAIN_OPTIONS;
 }

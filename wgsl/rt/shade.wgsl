@@ -17,24 +17,25 @@ fn rtShadeKernel(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocat
   let queued = rtQueue[place];
   let options = rtOptionsAt(place);
   let cell = rtCells[rtHitCell(0, index)];
-  rtLaunch = queued.launch;
+  let ray = rtRayOf(queued.start, queued.end);
+  rtLaunch = queued.words.x;
 
   if cell.z != RT_MISS {
     if (options & RT_RAY_SKIP_CLOSEST_HIT) == 0 {
-      var raw = RtRawHit(vec4f(bitcast<vec2f>(cell.xy), 0, 0), queued.t, cell.z, cell.w);
+      var raw = RtRawHit(vec4f(bitcast<vec2f>(cell.xy), 0, 0), bitcast<f32>(queued.words.z), cell.z, cell.w);
       if RT_PROCEDURAL {
         raw.attributes = bitcast<vec4f>(rtCells[rtHitCell(1, index)]);
       }
-      let hit = rtExpandHit(queued.ray, raw);
-      rtCallClosestHit(rtHitGroup(options, raw, hit), queued.ray, hit, queued.payload);
+      let hit = rtExpandHit(ray, raw);
+      rtCallClosestHit(rtHitGroup(options, raw, hit), ray, hit, queued.payload);
     }
   } else if (options & RT_OPTION_QUERY) != 0 {
-    rtCallUnoccluded(queued.ray, queued.shadowPayload);
+    rtCallUnoccluded(ray, queued);
   } else {
     let stage = select(0, rtUnpackOptions(options).missIndex, RT_MISS_STAGES > 1);
     if stage >= max(RT_MISS_STAGES, 1) {
       rtFault(RT_FAULT_MISS_INDEX);
     }
-    rtCallMiss(stage, queued.ray, queued.payload);
+    rtCallMiss(stage, ray, queued.payload);
   }
 }

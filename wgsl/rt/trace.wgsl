@@ -5,10 +5,10 @@
 fn rtTraceRay(index: u32) {
   rtSearch.place = rtWave.readBase + index;
   rtSearch.options = rtOptionsAt(rtSearch.place);
-  rtLaunch = rtQueue[rtSearch.place].launch;
+  rtLaunch = rtQueue[rtSearch.place].words.x;
   let options = rtUnpackOptions(rtSearch.options);
-  let hit = rtTraverse(rtQueue[rtSearch.place].ray, options.flags, options.mask);
-  rtQueue[rtSearch.place].t = hit.t;
+  let hit = rtTraverse(rtRayOf(rtQueue[rtSearch.place].start, rtQueue[rtSearch.place].end), options.flags, options.mask);
+  rtQueue[rtSearch.place].words.z = bitcast<u32>(hit.t);
   rtCells[rtHitCell(0, index)] = vec4u(bitcast<vec2u>(hit.attributes.xy), hit.instance, hit.record);
   if RT_PROCEDURAL {
     rtCells[rtHitCell(1, index)] = bitcast<vec4u>(hit.attributes);
@@ -27,7 +27,7 @@ fn rtTraceShadow(index: u32) {
     rtSearch.options = rtCells[rtShadowCell(3, index)].x;
   }
   let options = rtUnpackOptions(rtSearch.options);
-  let hit = rtTraverse(RtRay(start.xyz, start.w, end.xyz, end.w), options.flags | RT_RAY_FIRST_HIT, options.mask);
+  let hit = rtTraverse(rtRayOf(start, end), options.flags | RT_RAY_FIRST_HIT, options.mask);
   if hit.instance == RT_MISS {
     rtAddToSum(rtLaunch, vec4f(rtSearch.color, 0));
   }

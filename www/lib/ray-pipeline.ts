@@ -42,7 +42,7 @@ export interface RayPipelineOptions extends ShaderOptions {
   resolve?: string;
   /** How the bounce loop is dispatched. The results are the same. Default: `direct`, which is faster. */
   scheduling?: 'direct' | 'indirect';
-  /** The most memory for ray queues. Default: 416 MiB, or a third of the gpu's `memoryBudget`. */
+  /** The most memory for ray queues. Default: 150 MiB, or a third of the gpu's `memoryBudget`. */
   queueBytes?: number;
 }
 

@@ -19,6 +19,9 @@ const MOST_AOV_SAMPLES: u32 = 64;
 /// GPU memory for one tile, without a budget. It holds a raw 1080p picture.
 const TILE_BYTES: u64 = 128 << 20;
 
+/// A larger tile is developed in the memory of the ray queues, which are idle by then.
+const LARGE_TILE_PIXELS: u32 = 1 << 19;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u32)]
 pub enum Aov {
@@ -100,8 +103,12 @@ impl Still {
                 sink.progress(reached.get(), total)
             };
             gpu.retrying(async || {
-                let [floats, bytes] =
-                    self.expose(shot, traced, samples, &progress).await?.print(look, tile)?;
+                let plate = self.expose(shot, traced, samples, &progress).await?;
+                if tile.width * tile.height > LARGE_TILE_PIXELS {
+                    shot.pipeline.release_queues()?;
+                }
+                let [floats, bytes] = plate.print(look, tile)?;
+                drop(plate);
                 sink.take(Plane::Radiance, tile, floats).await?;
                 sink.take(Plane::Display, tile, bytes).await?;
                 for &aov in &job.aovs {

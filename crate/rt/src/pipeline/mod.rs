@@ -90,6 +90,7 @@ struct Uses {
     primary_shadows: bool,
     shadow_options: bool,
     queries: bool,
+    shadow_payload: bool,
     procedurals: bool,
     side_effects: bool,
 }
@@ -106,6 +107,7 @@ impl Uses {
             primary_shadows: generate.contains("rtQueueShadow"),
             shadow_options: calls("rtEmitShadowRayWith"),
             queries: calls("rtEmitShadowQueryWith"),
+            shadow_payload: stages.table.unoccluded.is_some(),
             procedurals: stages.table.hit_groups.iter().any(|group| group.intersection.is_some()),
             side_effects: calls("rtSums") || bindings().any(|it| it.is_users && it.kind.is_writable()),
         }
@@ -123,11 +125,6 @@ impl RayPipeline {
         );
         let (checked, table) = (stages.program(), &stages.table);
         let uses = Uses::new(stages, &checked.link(&["rtCallRaygen"])?, &checked.link(&["rtShadeKernel"])?);
-        ensure!(
-            !uses.queries || table.unoccluded.is_some(),
-            InvalidShader,
-            "shadow queries need an `unoccluded` stage"
-        );
         let room = Room::new(gpu, desc, uses);
         let program = stages.with_sums(room.is_exclusive())?;
 
@@ -180,6 +177,11 @@ impl RayPipeline {
             Ok(())
         })
         .await
+    }
+
+    /// Returns the queues' memory, for a caller that needs much of its own next. The next wave takes it again.
+    pub fn release_queues(&self) -> Result<()> {
+        self.0.queues.release()
     }
 
     /// Fails if these stages could not run to this depth with their rays reserved.

@@ -58,6 +58,10 @@ impl Queues {
         Ok(())
     }
 
+    pub fn release(&self) -> Result<()> {
+        self.buffers.iter().try_for_each(|buffer| buffer.reset(0))
+    }
+
     pub fn tally(&self) -> &Buffer {
         &self.buffers[2]
     }

@@ -12,8 +12,10 @@ use rayfront_gpu::Gpu;
 use super::{PipelineDesc, Uses};
 use crate::wgsl::{RT_COUNTER_BYTES, RtFilmStatus};
 
-/// Holds a whole 1080p sample of a path with a 16-byte payload. Larger waves gain little.
-const DEFAULT_QUEUE_BYTES: u64 = 416 << 20;
+/// About 750,000 paths, which fill any laptop's GPU. The largest GPUs gain up to half again from three times this.
+const DEFAULT_QUEUE_BYTES: u64 = 150 << 20;
+/// However large the memory budget is.
+const MOST_QUEUE_BYTES: u64 = 1 << 30;
 pub(super) const COUNTER_BYTES: u64 = RT_COUNTER_BYTES as u64;
 const CELL_BYTES: u64 = 16;
 /// `RtQueuedRay` without its payloads.
@@ -68,9 +70,9 @@ impl Room {
             desc.max_emits.unwrap_or(MaxEmits::each(if uses.side_effects { 1 } else { u32::MAX }));
         let is_reserved = uses.side_effects || never_branches(max_emits, uses);
         let padded = |size: u32| u64::from(size).next_multiple_of(16);
-        let shadow_payload = if desc.shadow_payload_size > 4 { padded(desc.shadow_payload_size) } else { 0 };
+        let shadow_payload = if uses.shadow_payload { padded(desc.shadow_payload_size) } else { 0 };
         let budget =
-            gpu.memory_budget().map_or(DEFAULT_QUEUE_BYTES, |budget| DEFAULT_QUEUE_BYTES.min(budget / 3));
+            gpu.memory_budget().map_or(DEFAULT_QUEUE_BYTES, |budget| MOST_QUEUE_BYTES.min(budget / 3));
         Self {
             max_emits,
             uses,

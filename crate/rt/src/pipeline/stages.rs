@@ -136,11 +136,9 @@ impl Stages {
         }
         let mut fillings: Vec<_> =
             entries.iter().map(|(kind, index, name)| (kind.name, *index, *name)).collect();
-        for (role, found) in &types {
-            fillings.extend(
-                found.as_deref().or(program.declares(role).then_some(role)).map(|name| (*role, 0, name)),
-            );
-        }
+        // Without a stage to say so, the payload of the rays is the struct of that name.
+        types[0].1 = types[0].1.take().or(program.declares("Payload").then(|| "Payload".into()));
+        fillings.extend(types.iter().filter_map(|(role, found)| Some((*role, 0, found.as_deref()?))));
 
         let files = ["rt/generate", "rt/trace", "rt/shade", "rt/resolve"];
         let unfinished = files.iter().try_fold(program, |program, file| program.import(file))?;
@@ -148,6 +146,9 @@ impl Stages {
         let shared = unfinished.clone().import("rt/sums_shared")?;
         for (kind, _, name) in &entries {
             let linked = shared.link(&[name])?;
+            if table.unoccluded.is_none() && linked.contains("rtEmitShadowQueryWith") {
+                return Err(shared.error_at(name, "shadow queries need an `unoccluded` stage"));
+            }
             if let Some(call) = kind.forbidden.iter().copied().flatten().find(|call| linked.contains(call)) {
                 return Err(shared.error_at(name, &format!("the {} stage cannot call `{call}`", kind.name)));
             }
@@ -200,7 +201,7 @@ fn check_signature(
 /// The table's text for these `(kind, index, name)`.
 fn fill(fillings: &[(&str, usize, &str)]) -> String {
     let mut text = String::new();
-    for line in TABLE.lines().filter(|line| !line.starts_with("//")) {
+    for line in TABLE.lines().filter(|line| !line.trim_start().starts_with("//")) {
         if !line.contains('$') {
             text += line;
         }

@@ -8,7 +8,7 @@ export default async function ({ params, report }) {
   const gpu = await createGpu({ limits: params.limits });
   const camera = { position: START.position, lookAt: START.target, fovY: START.fovY };
   for (const side of (params.sides ?? '8,20,47,100').split(',').map(Number)) {
-    const grid = await createGrid(gpu, side);
+    const grid = await createGrid(gpu, side, { scheduling: params.scheduling });
     const draw = (frame, index) => {
       grid.move(index / 60);
       frame.draw(grid.pipeline, { tlas: grid.tlas, bindings: { camera } });

@@ -44,9 +44,9 @@ const motion = /* wgsl */ `
 export const START = { position: [2.3, 1.7, 2.9], target: [0, -0.15, 0], fovY: 45 };
 
 /** `side`³ cubes. `move(time)` places them, and the next ray waits for the new TLAS. */
-export async function createGrid(gpu, side) {
+export async function createGrid(gpu, side, options) {
   const [pipeline, animate, mesh] = await Promise.all([
-    gpu.createRayPipeline({ code: stages, maxEmits: 1 }),
+    gpu.createRayPipeline({ code: stages, maxEmits: 1, ...options }),
     gpu.createComputePass({ code: motion }),
     gpu.createMesh(CUBE),
   ]);

@@ -46,3 +46,12 @@ export async function wrongPixels(gpu, width, height, options) {
   }
   return wrong;
 }
+
+/** What `side`² shadow rays add to one pixel in one bounce, when each adds 1. */
+export async function contendedSum(gpu, side) {
+  const code = `
+    fn raygen(id: vec3u) { for (var i = 0; i < ${side}; i++) { rtEmitPrimaryRay(down(id), 0u); } }
+    fn miss(ray: RtRay, payload: u32) { for (var i = 0; i < ${side}; i++) { rtEmitShadowRay(ray, vec3f(1)); } }`;
+  const tlas = await quads(gpu, { at: [9, 0, 0] });
+  return (await renderOnce(gpu, { code }, { tlas, width: 1, height: 1 })).data[0];
+}

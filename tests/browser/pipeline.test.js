@@ -234,3 +234,44 @@ test('three storage buffers are left to every stage at default limits, with the 
   assert.equal(pixel, 7);
   assert.match(`${failure.code} ${failure.message}`, /^limit-exceeded .*4 storage buffers.*leaves you 3/);
 });
+
+test('ten thousand rays add to one pixel at once', async () => {
+  const sum = await inPage(async () => {
+    const { contendedSum } = await import('/tests/browser/pipeline-helper.js');
+    return contendedSum(await harness.gpu(), 100);
+  });
+  assert.equal(sum, 10_000);
+});
+
+test('running out of GPU memory is named, and the gpu goes on', async () => {
+  const { failures, wrong } = await inPage(
+    async () => {
+      const { quads, wrongPixels } = await import('/tests/browser/pipeline-helper.js');
+      const gpu = await rayfront.createGpu({ limits: 'default' });
+      gpu.on('error', (event) => event.preventDefault());
+      const huge = { width: 8192, height: 8192, layers: 256, format: 'rgba32float' };
+      const failures = [await harness.failure(gpu.createTexture(huge).read({ width: 1, height: 1 }))];
+
+      // The ray queues, which every pipeline shares, fail to allocate.
+      const code = 'fn raygen(id: vec3u) { rtEmitShadowRay(RtRay(), vec3f(1)); }';
+      const [pipeline, tlas, { device }] = [await gpu.createRayPipeline({ code }), await quads(gpu, {}), gpu];
+      device.createBuffer = (descriptor) => {
+        const isQueue = descriptor.label === 'a ray queue';
+        if (isQueue) device.createTexture({ size: [8192, 8192, 256], format: 'rgba32float', usage: 4 });
+        return GPUDevice.prototype.createBuffer.call(device, { ...descriptor, ...(isQueue && { usage: 0 }) });
+      };
+      failures.push(await harness.failure(pipeline.render({ tlas, width: 64, height: 64 })));
+      delete device.createBuffer;
+      const wrong = await wrongPixels(gpu, 8, 8, {});
+      gpu.destroy();
+      return { failures, wrong };
+    },
+    undefined,
+    { allow: /Invalid|memory|allocat/i },
+  );
+  assert.deepEqual(
+    failures.map(({ code }) => code),
+    ['out-of-memory', 'out-of-memory'],
+  );
+  assert.equal(wrong, 0);
+});

@@ -60,7 +60,7 @@ export interface Timing {
 export interface GpuEvents {
   /** The device was lost, and a new one is on its way. `detail` is the browser's reason. */
   lost: CustomEvent<string>;
-  /** The new device works. Refill what only the GPU held: all that shaders wrote. */
+  /** The GPU works again, after a loss or a lack of memory. Refill what only the GPU held: all that shaders wrote. */
   restored: CustomEvent<undefined>;
   /** A failure that no call was waiting for. It is also logged, unless a listener calls `preventDefault()`. */
   error: CustomEvent<RayfrontError>;

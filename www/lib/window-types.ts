@@ -39,7 +39,7 @@ export interface WindowEvents {
   pointerlockchange: CustomEvent<{ active: boolean }>;
 }
 
-/** What `frame.draw` takes: a path tracer, a ray pipeline, a compute pass, a texture. */
+/** What `frame.draw` takes: a path tracer, a ray pipeline, a compute pass. */
 export interface Drawable<Options = undefined> {
   /** Called by `frame.draw`, not by users. */
   drawInto(frame: RawFrame, options?: Options): void;

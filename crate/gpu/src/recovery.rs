@@ -1,14 +1,14 @@
 //! Errors from the device, and its replacement when it is lost.
 
 use std::{
-    cell::RefCell,
+    cell::{Cell, RefCell},
     pin::Pin,
     rc::Rc,
     sync::{Arc, atomic::Ordering},
 };
 
 use futures_channel::{mpsc, oneshot};
-use rayfront_error::{Code, Error, Result, error};
+use rayfront_error::{Code, Error, Result, bail, ensure, error};
 
 use crate::{
     Gpu,
@@ -18,10 +18,12 @@ use crate::{
 /// Work that keeps killing the device must not be tried for ever.
 const MAX_RETRIES: u32 = 2;
 
+const NO_MEMORY: &str = "the GPU is out of memory";
+
 #[derive(Clone, Debug)]
 pub enum Event {
     Lost(String),
-    /// A new device has replaced the lost one.
+    /// The GPU works again, after a lost device or a lack of memory. What only it held is gone.
     Restored,
     /// A failure that no call was waiting for.
     Error(Error),
@@ -32,12 +34,19 @@ pub(crate) struct Recovery {
     receiver: RefCell<Option<mpsc::UnboundedReceiver<Event>>>,
     /// `Some` while a new device is being requested.
     waiting: RefCell<Option<Vec<oneshot::Sender<Result<()>>>>>,
+    /// Whether the last epoch ended for lack of memory, and not with its device.
+    was_out_of_memory: Cell<bool>,
 }
 
 impl Default for Recovery {
     fn default() -> Self {
         let (sender, receiver) = mpsc::unbounded();
-        Self { sender, receiver: RefCell::new(Some(receiver)), waiting: RefCell::default() }
+        Self {
+            sender,
+            receiver: RefCell::new(Some(receiver)),
+            waiting: RefCell::default(),
+            was_out_of_memory: Cell::new(false),
+        }
     }
 }
 
@@ -62,7 +71,7 @@ impl Recovery {
 
 fn from_wgpu(cause: wgpu::Error) -> Error {
     match cause {
-        wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "the GPU is out of memory"),
+        wgpu::Error::OutOfMemory { .. } => error!(OutOfMemory, "{NO_MEMORY}"),
         wgpu::Error::Validation { description, .. } | wgpu::Error::Internal { description, .. } => {
             error!(GpuError, "{description}")
         }
@@ -98,6 +107,7 @@ impl Gpu {
         let mut recent: Vec<Error> = Vec::new();
         while let Ok(event) = receiver.recv().await {
             if let Event::Error(error) = &event {
+                self.note(error);
                 if recent.contains(error) {
                     continue;
                 }
@@ -141,9 +151,23 @@ impl Gpu {
         self.0.recovery.observe(&link);
         self.discard_recording();
         self.0.link.replace(Rc::new(link)).device.destroy();
+        self.begin_epoch(false);
+        Ok(())
+    }
+
+    /// A failed allocation leaves an invalid object, which voids every submission that uses it, and nobody knows
+    /// which that was. So all resources rebuild themselves, as for a new device.
+    fn note(&self, error: &Error) {
+        if error.code == Code::OutOfMemory {
+            self.discard_recording();
+            self.begin_epoch(true);
+        }
+    }
+
+    fn begin_epoch(&self, is_out_of_memory: bool) {
+        self.0.recovery.was_out_of_memory.set(is_out_of_memory);
         self.0.epoch.update(|epoch| epoch + 1);
         self.emit(Event::Restored);
-        Ok(())
     }
 
     /// Runs `job`, and again from its start if the device is lost before it ends.
@@ -152,12 +176,23 @@ impl Gpu {
         loop {
             self.ready().await?;
             let epoch = self.epoch();
-            let mut result = job().await;
-            if result.is_ok() && self.epoch() != epoch {
-                result = Err(error!(DeviceLost, "the device was lost"));
-            }
-            if retries == MAX_RETRIES || !matches!(&result, Err(error) if error.code == Code::DeviceLost) {
+            let result = job().await;
+            let is_interrupted = match &result {
+                Ok(_) => self.epoch() != epoch,
+                Err(error) => {
+                    error.code == Code::DeviceLost || (error.code == Code::GpuError && self.epoch() != epoch)
+                }
+            };
+            if !is_interrupted {
                 return result;
+            }
+            if retries == MAX_RETRIES {
+                ensure!(
+                    self.is_lost() || !self.0.recovery.was_out_of_memory.get(),
+                    OutOfMemory,
+                    "{NO_MEMORY}"
+                );
+                bail!(DeviceLost, "the device was lost {} times during this work", retries + 1);
             }
             retries += 1;
         }
@@ -191,10 +226,11 @@ impl Gpu {
         // Lack of memory goes first, as validation errors follow from it.
         scopes.reverse();
         let verdicts = scopes.map(wgpu::ErrorScopeGuard::pop);
+        let gpu = self.clone();
         async move {
             for verdict in verdicts {
                 if let Some(cause) = verdict.await {
-                    return Err(from_wgpu(cause));
+                    return Err(from_wgpu(cause)).inspect_err(|error| gpu.note(error));
                 }
             }
             Ok(())

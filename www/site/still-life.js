@@ -5,18 +5,18 @@ const { cos, sin, PI } = Math;
 /** Place on the floor, radius and material. */
 const SPHERES = [
   [
-    [-1.55, 1.25],
+    [-1.3, 1.45],
     0.62,
     { transmission: 1, thickness: 1, roughness: 0, attenuationColor: '#d5f3ff', attenuationDistance: 1.5 },
   ],
   [[1.9, 0.55], 0.72, { baseColor: '#b3121d', roughness: 0.55, clearcoat: 1, clearcoatRoughness: 0.02 }],
-  [[0.65, 1.85], 0.33, { baseColor: '#f4f4f4', metallic: 1, roughness: 0.04 }],
-  [[-2.3, -0.6], 0.5, { baseColor: '#0b3b4f', roughness: 0.9, sheenColor: '#6fd3ff', sheenRoughness: 0.4 }],
-  [[-0.35, 2.3], 0.2, { baseColor: '#000', emissive: '#ffa34d', emissiveStrength: 9 }],
+  [[0.95, 2], 0.33, { baseColor: '#f4f4f4', metallic: 1, roughness: 0.04 }],
+  [[-2.9, -1.6], 0.5, { baseColor: '#0b3b4f', roughness: 0.9, sheenColor: '#6fd3ff', sheenRoughness: 0.4 }],
+  [[-0.05, 2.5], 0.2, { baseColor: '#000', emissive: '#ffa34d', emissiveStrength: 9 }],
 ];
 
 export const STILL_LIFE_VIEW = {
-  camera: { position: [1.2, 2.3, 8.2], target: [0, 0.85, 0.4], fovY: 34, aperture: 0.06 },
+  camera: { position: [1.2, 2.3, 8.2], target: [-0.1, 0.9, 0.4], fovY: 34, aperture: 0.06 },
   environment: [0.05, 0.06, 0.08],
 };
 
@@ -32,13 +32,13 @@ export async function createStillLife(gpu) {
   const gold = { baseColor: [1, 0.72, 0.3], metallic: 1, roughness: 0.22 };
 
   const [centrepiece] = await Promise.all([
-    scene.addMesh({ ...knot(384, 48), material: gold, rotation: [80, 30, 0] }),
-    scene.addMesh({ ...floor, scale: 40, material: { baseColor: '#8d8f96', roughness: 0.35 } }),
+    scene.addMesh({ ...knot(384, 48), material: gold, rotation: [90, 0, 0] }),
+    scene.addMesh({ ...floor, scale: 400, material: { baseColor: '#8d8f96', roughness: 0.35 } }),
     ...SPHERES.map(([[x, z], scale, material]) =>
       scene.addMesh({ ...sphere, normals: sphere.positions, translation: [x, scale, z], scale, material }),
     ),
   ]);
-  centrepiece.set({ scale: 2.4 / centrepiece.bounds.size[1] });
+  centrepiece.set({ scale: 2.5 / centrepiece.bounds.size[1] });
   centrepiece.set({ translation: [0, -centrepiece.bounds.min[1], -0.3] });
 
   const softBox = { type: 'rectangle', lookAt: [0, 0.8, 0] };

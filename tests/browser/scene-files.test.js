@@ -2,7 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { dataFolder, inPage, needsData } from '../harness/index.js';
+import sirv from 'sirv';
+import { root } from '../../scripts/process.js';
+import { dataFolder, inPage, needsData, openTab } from '../harness/index.js';
 import { assertLike } from '../harness/like.js';
 import { listen } from '../harness/server.js';
 import { Draft } from './gltf-helper.js';
@@ -220,4 +222,45 @@ test('Draco and meshopt give the plain mesh, and damage to them is an error', ne
     { code: 'invalid-file', message: /Draco data/ },
     { code: 'invalid-file', message: /meshopt data/ },
   ]);
+});
+
+test('a dropped folder loads', needsData, async (t) => {
+  const tab = await openTab();
+  t.after(() => tab.close());
+  await tab.run(async () => {
+    const gpu = await harness.gpu();
+    addEventListener('dragover', (event) => event.preventDefault());
+    globalThis.dropped = new Promise((resolve) => {
+      addEventListener(
+        'drop',
+        (event) => (event.preventDefault(), resolve(gpu.loadScene(event.dataTransfer))),
+      );
+    });
+  });
+  const session = await tab.page.context().newCDPSession(tab.page);
+  const data = { items: [], files: [join(dataFolder, 'gltf/Box With Spaces')], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await session.send('Input.dispatchDragEvent', { type, x: 9, y: 9, data });
+  assert.equal(await tab.run(async () => (await globalThis.dropped).triangleCount), 12);
+});
+
+test('the worker and its decoders run from another origin, and only those needed are fetched', async (t) => {
+  const fetched = [];
+  const serve = sirv(root, { dev: true });
+  const cdn = await listen((request, response) => {
+    fetched.push(request.url);
+    serve(request, response.setHeader('access-control-allow-origin', '*'));
+  });
+  t.after(() => cdn.close());
+  const triangles = await inPage(async (origin) => {
+    const gpu = await (await import(`${origin}/dist/index.js`)).createGpu({ limits: 'default' });
+    const { triangleCount } = await gpu.loadScene('/examples/compressed-assets/meshopt-webp.glb');
+    gpu.destroy();
+    return triangleCount;
+  }, cdn.origin);
+  assert.equal(triangles, 2 * 192 * 24);
+  assert.deepEqual(
+    fetched.filter((url) => /meshopt|draco|ktx2|exr/.test(url)),
+    ['/dist/worker/meshopt.js'],
+  );
 });

@@ -89,3 +89,43 @@ test("a user's WGSL computes a material's colour, cut-out and light", async () =
     { message: /no `fn rtMaterial`/ },
   ]);
 });
+
+test('an animation plays to its end in a window that draws on demand', async () => {
+  const { times, x, picked } = await inPage(async () => {
+    const { SQUARE } = await import('/tests/browser/scene-helper.js');
+    const gpu = await harness.gpu();
+    const scene = gpu.createScene();
+    const node = await scene.addMesh({ ...SQUARE, name: 'Slider' });
+    scene.addAnimation({ tracks: [{ node, times: [0, 0.5], translation: [9, 0, 0, 0.5, 0, 0] }] });
+    const camera = { position: [0, 0, 5], height: 1 };
+    const tracer = await gpu.createPathTracer({
+      scene,
+      camera,
+      environment: null,
+      denoise: false,
+      samples: 1,
+    });
+    const canvas = document.body.appendChild(document.createElement('canvas'));
+    canvas.style.cssText = 'width: 8px; height: 8px';
+    const view = gpu.createWindow(canvas, { redraw: 'on-demand' });
+    view.onFrame((frame) => frame.draw(tracer));
+    await new Promise((resolve) => tracer.on('converged', resolve));
+
+    scene.play(0, { loop: false });
+    const times = [];
+    for (; scene.playing; await harness.frames(1)) times.push(scene.time);
+    const result = {
+      times: [...times, scene.time],
+      x: node.worldMatrix[12],
+      picked: (await tracer.pick(4, 4)).node.name,
+    };
+    [view, tracer, scene].forEach((resource) => resource.destroy());
+    canvas.remove();
+    return result;
+  });
+  assert.deepEqual(
+    times,
+    times.toSorted((a, b) => a - b),
+  );
+  assert.deepEqual([times[0], times.at(-1), x, picked], [0, 0.5, 0.5, 'Slider']);
+});

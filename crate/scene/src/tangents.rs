@@ -152,8 +152,7 @@ impl<'a> Corners<'a> {
                 continue;
             }
             members.push(Member { corner: first, first });
-            for side in 0..2 {
-                let mut corner = neighbours[first as usize][side];
+            for (side, mut corner) in neighbours[first as usize].into_iter().enumerate() {
                 while corner != NONE
                     && sign(corner) * sign(first) >= 0.0
                     && std::mem::take(&mut is_free[corner as usize])

@@ -1,5 +1,6 @@
 //! A scene's lights and emissive triangles, for the light tree.
 
+use std::cell::RefMut;
 use std::rc::Rc;
 
 use glam::{DVec3, Vec3};
@@ -10,7 +11,7 @@ use super::layout::Shown;
 use super::{Scene, State};
 
 impl Scene {
-    /// Changes when [`Scene::lights`] or [`Scene::emissive_triangles`] do. As of the last update, like them.
+    /// Changes when [`Scene::lights`] or [`Scene::emissive_triangles`] do. As of the last update.
     pub fn lights_version(&self) -> u64 {
         self.read(|state| state.lights_version)
     }
@@ -21,7 +22,8 @@ impl Scene {
 
     /// In the order that `rtSceneEmitter` numbers them.
     pub fn emissive_triangles(&self) -> Vec<EmissiveTriangle> {
-        self.read(|state| state.emissive_triangles().unwrap_or_default())
+        let current = |mut state: RefMut<State>| state.update().and_then(|()| state.emissive_triangles());
+        self.state().and_then(current).unwrap_or_default()
     }
 }
 

@@ -161,7 +161,9 @@ impl Window {
     fn destroy(&self) {
         self.presenter.take();
         self.frame.take();
-        self.request.take().map(cancel_animation_frame);
+        if let Some(request) = self.request.take() {
+            cancel_animation_frame(request);
+        }
         self.input.destroy();
         self.layout.take().inspect(|layout| layout.release());
     }

@@ -1,6 +1,7 @@
 export const LAMBERT = { metallic: 0, specular: 0, roughness: 1 };
 /** Looks down on the square from -1 to 1 in X and Z, with +X on the right and +Z at the bottom. */
 export const FROM_ABOVE = { position: [0, 5, 0], target: [0, 0, 0], up: [0, 0, -1], height: 2 };
+export const UNDER_A_ROOF = { ...FROM_ABOVE, position: [0, 0.5, 0] };
 
 /** A square of side 2 that faces +Y. */
 export const square = (material, placement) => ({

@@ -41,41 +41,43 @@ test('spot, point and area lights give the radiance of their formulas', async ()
 });
 
 test('P8: under 1,000 lights, 16 samples are within a few percent', async () => {
-  const { error, means } = await withHelper(async ({ tracerOf, square, meanOf, meanSquaredGap }) => {
-    const place = (at) => [
-      1,
-      0,
-      0,
-      0,
-      0,
-      1,
-      0,
-      0,
-      0,
-      0,
-      1,
-      0,
-      100 * (at % 40) - 1950,
-      0,
-      100 * Math.floor(at / 40) - 1200,
-      1,
-    ];
-    const instances = Array.from({ length: 1000 }, (_, at) => place(at)).flat();
-    const lamps = square(
-      { baseColor: [0, 0, 0], emissive: [1, 1, 1], emissiveStrength: 2500 },
-      { instances, scale: 0.02, translation: [0, 1, 0] },
-    );
-    const tracer = await tracerOf([square({ baseColor: [1, 1, 1] }, { scale: 1000 }), lamps], {
-      environment: null,
-      maxBounces: 1,
-    });
-    tracer.set({ camera: { position: [0, 0.5, 0], target: [0, 0, 0], up: [0, 0, -1], height: 2 } });
-    const [few, many] = [
-      await tracer.render({ samples: 16 }),
-      await tracer.render({ samples: 128, seed: 1 }),
-    ];
-    return { error: Math.sqrt(meanSquaredGap(few.data, many.data)), means: [meanOf(many.data)] };
-  });
+  const { error, means } = await withHelper(
+    async ({ tracerOf, square, meanOf, meanSquaredGap, UNDER_A_ROOF }) => {
+      const place = (at) => [
+        1,
+        0,
+        0,
+        0,
+        0,
+        1,
+        0,
+        0,
+        0,
+        0,
+        1,
+        0,
+        100 * (at % 40) - 1950,
+        0,
+        100 * Math.floor(at / 40) - 1200,
+        1,
+      ];
+      const instances = Array.from({ length: 1000 }, (_, at) => place(at)).flat();
+      const lamps = square(
+        { baseColor: [0, 0, 0], emissive: [1, 1, 1], emissiveStrength: 2500 },
+        { instances, scale: 0.02, translation: [0, 1, 0] },
+      );
+      const tracer = await tracerOf([square({ baseColor: [1, 1, 1] }, { scale: 1000 }), lamps], {
+        environment: null,
+        maxBounces: 1,
+      });
+      tracer.set({ camera: UNDER_A_ROOF });
+      const [few, many] = [
+        await tracer.render({ samples: 16 }),
+        await tracer.render({ samples: 128, seed: 1 }),
+      ];
+      return { error: Math.sqrt(meanSquaredGap(few.data, many.data)), means: [meanOf(many.data)] };
+    },
+  );
   // Lamps cover 1 / 2500 of the ceiling, which ends 25 to 40 units away.
   near(means, [1], 0.015);
   assert.ok(error < 0.15, `${error}`);
@@ -154,8 +156,9 @@ test('a shadow catcher keeps only the share of light that is blocked', async () 
     });
     const alphas = async (options) => {
       const picture = await tracer.render(options);
-      const alpha = (x, y) => [0, 1, 2, 3].reduce((sum, at) => sum + pixel(picture, x - (at % 2), y - (at >> 1))[3] / 4, 0);
- return [alpha(4, 8), alpha(4, 1), alpha(12, 8)];
+      const alpha = (x, y) =>
+        [0, 1, 2, 3].reduce((sum, at) => sum + pixel(picture, x - (at % 2), y - (at >> 1))[3] / 4, 0);
+      return [alpha(4, 8), alpha(4, 1), alpha(12, 8)];
     };
     const ground = await alphas({ shadowCatcher: { height: 0 } });
     await tracer.scene.addMesh(square({ shadowCatcher: true }));
@@ -217,4 +220,28 @@ test('glass absorbs by its depth, and dispersion splits colours but keeps white'
   near(seen.inside, [0.5, 0.25, 1], 0.005);
   near(seen.white, [1, 1, 1], 0.01);
   assert.ok(seen.fringe > 0.5, `${seen.fringe}`);
+});
+
+test('smooth, thin glass passes a punctual light once, and a solid does not', async () => {
+  const seen = await withHelper(async ({ tracerOf, square, meanOf, UNDER_A_ROOF }) => {
+    const pane = { name: 'pane', baseColor: [0.5, 1, 1], specular: 1, roughness: 0, transmission: 1 };
+    const meshes = [
+      square({ baseColor: [0.01, 0.01, 0.01] }, { scale: 4 }),
+      square(pane, { scale: 9, translation: [0, 1, 0] }),
+    ];
+    const tracer = await tracerOf(meshes, { environment: null, camera: UNDER_A_ROOF, samples: 16 });
+    tracer.scene.addLight({
+      type: 'directional',
+      translation: [0, 5, 0],
+      lookAt: [0, 0, 0],
+      intensity: 100 * Math.PI,
+    });
+    const lit = async (changes) => {
+      tracer.scene.material('pane').set(changes);
+      return meanOf((await tracer.render()).data);
+    };
+    return [await lit({}), await lit({ roughness: 0.7 }), await lit({ roughness: 0, thickness: 1 })];
+  });
+  near([seen[0], seen[2]], [0.5 * 0.96, 0], 0.002);
+  near([seen[1]], [0.45], 0.06);
 });

@@ -137,7 +137,7 @@ test('cameras: framing, matrices, panoramas and depth of field', async () => {
   assert.ok(seen.reds[2] > 2 * seen.reds[0], `${seen.reds}`);
 });
 
-test('the denoiser beats eight times the samples, and leaves a converged picture alone', async () => {
+test('the denoiser cuts the error of 4 samples eightfold, and still helps at 64', async () => {
   const errors = await withHelper(async ({ stage, meanSquaredGap }) => {
     const tracer = await stage({ environment: 'studio', width: 48, height: 48, maxBounces: 1 });
     const reference = await tracer.render({ samples: 256, seed: 1 });
@@ -250,4 +250,29 @@ test('W3, W4: the same picture after two lost devices, and flat memory', async (
   });
   assert.deepEqual(gaps, [0, 0]);
   assert.deepEqual(memory[1], memory[0]);
+});
+
+test('only the camera sees through the back of a single-sided surface', async () => {
+  const seen = await withHelper(async ({ stage, pixel }) => {
+    const tracer = await stage({ samples: 32, maxBounces: 1 });
+    tracer.scene.node('tile').set({ rotation: [180, 0, 0] });
+    const green = async (options) => pixel(await tracer.render(options), 12, 8)[1];
+    const twoSided = await green();
+    tracer.scene.material('red').set({ doubleSided: false });
+    return [twoSided, await green(), await green({ backfaceCulling: false })];
+  });
+  // The floor under the tile sees 46% of the sky.
+  near(seen, [0, 0.23, 0], 0.05);
+});
+
+test('the denoiser smooths a caught shadow', async () => {
+  const errors = await withHelper(async ({ stage, meanSquaredGap }) => {
+    const tracer = await stage({ background: 'transparent', width: 32, height: 32, maxBounces: 1 });
+    tracer.scene.material('floor').set({ shadowCatcher: true });
+    const reference = await tracer.render({ samples: 64, seed: 1 });
+    const error = async (denoise) =>
+      meanSquaredGap((await tracer.render({ samples: 2, denoise })).data, reference.data);
+    return [await error(false), await error(true)];
+  });
+  assert.ok(errors[1] < errors[0] / 3, `${errors}`);
 });

@@ -59,7 +59,8 @@ fn rtFlagsInside(rayFlags: u32, instanceFlags: u32) -> u32 {
 fn rtTestTriangle(visit: RtVisit, record: u32) -> RtRawHit {
   let triangle = rtIntersectTriangle(visit.sheared, record);
   let isFront = triangle.isFront != ((visit.flags & RT_INSTANCE_FLIP_FACING) != 0);
-  let isCulled = (visit.flags & select(RT_RAY_CULL_BACK, RT_RAY_CULL_FRONT, isFront)) != 0;
+  let isCulled = (visit.flags & select(RT_RAY_CULL_BACK, RT_RAY_CULL_FRONT, isFront)) != 0
+    && triangle.t < RT_NO_DISTANCE && (rtRecordTexel(record, 1).w & RT_RECORD_TWO_SIDED) == 0;
   let t = select(triangle.t, RT_NO_DISTANCE, isCulled);
   return RtRawHit(vec4f(triangle.barycentrics, 0, 0), t, visit.instance, record | select(0, RT_HIT_FRONT, isFront));
 }

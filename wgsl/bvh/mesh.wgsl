@@ -1,6 +1,6 @@
 // A mesh in the heap. Its first texel holds its root node and the address of its primitives; then come
 // RT_GEOMETRY_TEXELS for each geometry:
-// - the address of the geometry's first primitive, and whether it is opaque;
+// - the address of the geometry's first primitive, whether it is opaque, and whether rays never cull it;
 // - for each attribute, the address of its values and its number of components, 0 if it is absent.
 // A primitive is a texel: three vertex numbers and its geometry's number. A value of one or two components
 // takes half a texel, and a longer one a whole texel.

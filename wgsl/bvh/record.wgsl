@@ -8,7 +8,8 @@ const RT_RECORDS_IN_ROW = 2048u;
 
 const RT_RECORD_OPAQUE = 0x80000000u;
 const RT_RECORD_INACTIVE = 0x40000000u;
-const RT_RECORD_GEOMETRY = 0x3fffffffu;
+const RT_RECORD_TWO_SIDED = 0x20000000u;
+const RT_RECORD_GEOMETRY = 0x1fffffffu;
 
 // Set in RtRawHit.record for a hit from the front.
 const RT_HIT_FRONT = 0x80000000u;

@@ -29,20 +29,20 @@ const NOISE_TOLERANCE = 3.0;
 @compute @workgroup_size(8, 8)
 fn remember(@builtin(global_invocation_id) id: vec3u) {
   if any(id.xy >= rtWave.extent) { return; }
-  textureStore(remembered, id.xy + rtWave.corner - denoise.corner, vec4f(rtLuminance(rtFilmLoad(id.xy, 0u).rgb)));
+  textureStore(remembered, id.xy + rtWave.corner - denoise.corner, vec4f(rtLuminance(rtNoisy(id.xy))));
 }
 
 @compute @workgroup_size(8, 8)
 fn gather(@builtin(global_invocation_id) id: vec3u) {
   if any(id.xy >= rtWave.extent) { return; }
   let pixel = id.xy + rtWave.corner - denoise.corner;
-  let color = rtFilmLoad(id.xy, 0u);
+  let color = rtNoisy(id.xy);
   let albedo = rtGuideAlbedo(id.xy) / denoise.exposure;
   let shape = rtFilmLoad(id.xy, RT_OUTPUT_NORMAL);
-  let change = abs(rtLuminance(color.rgb) - textureLoad(earlier, pixel, 0).r) * sqrt(denoise.noiseScale);
-  let normal = select(vec3f(0.0, 0.0, 1.0), shape.xyz, dot(shape.xyz, shape.xyz) > 1e-6);
+  let change = abs(rtLuminance(color) - textureLoad(earlier, pixel, 0).r) * sqrt(denoise.noiseScale);
+  let normal = shape.xyz / max(length(shape.xyz), 1e-6);
   let depth = shape.w / max(rtFilmLoad(id.xy, RT_OUTPUT_ALBEDO).a, 1e-6);
-  let gathered = RtLighting(color.rgb / albedo, change / rtLuminance(albedo), normal, depth);
+  let gathered = RtLighting(color / albedo, change / rtLuminance(albedo), normal, depth);
   textureStore(filtered, pixel, rtPackLighting(gathered));
 }
 
@@ -60,7 +60,8 @@ fn depthSlope(pixel: vec2i, depth: f32) -> vec2f {
 // 0 for two points of one plane. A tap's weight falls with its exponential.
 fn shapeDistance(centre: RtLighting, other: RtLighting, slope: vec2f, offset: vec2i) -> f32 {
   let expected = dot(abs(slope), abs(vec2f(offset))) + 0.004 * centre.depth + 1e-20;
-  return 0.5 * abs(other.depth - centre.depth) / expected + 16.0 * (1.0 - dot(centre.normal, other.normal));
+  let turn = other.normal - centre.normal;
+  return 0.5 * abs(other.depth - centre.depth) / expected + 5.0 * dot(turn, turn);
 }
 
 // One pixel's change is a poor measure of its noise, so this pools its neighbours'. After a single
@@ -80,7 +81,10 @@ fn pool(@builtin(global_invocation_id) id: vec3u) {
     sums += weight * vec4f(rtSquare(other.noise), luminance, rtSquare(luminance), 1.0);
   }
   let means = sums.xyz / sums.w;
-  centre.noise = sqrt(select(max(means.z - means.y * means.y, 0.0), means.x, denoise.noiseScale > 0.0));
+  let pooled = sqrt(select(max(means.z - means.y * means.y, 0.0), means.x, denoise.noiseScale > 0.0));
+  // A lone bright sample is all noise. Saying so lets its neighbours take its light in full.
+  let own = select(rtLuminance(centre.color) - means.y, centre.noise, denoise.noiseScale > 0.0);
+  centre.noise = max(pooled, 1.0 * own);
   textureStore(filtered, id.xy, rtPackLighting(centre));
 }
 
@@ -95,7 +99,7 @@ fn blur(@builtin(global_invocation_id) id: vec3u) {
   for (var i = 0; i < 25; i++) {
     let step = vec2i(i % 5, i / 5) - 2;
     let offset = step * denoise.stride;
-    if any(vec2u(pixel + offset) >= denoise.size) { continue; }
+    if dot(step, step) == 8 || any(vec2u(pixel + offset) >= denoise.size) { continue; }
     let other = tap(pixel + offset);
     // Both pixels' noise counts, so a bright outlier gives its light to its neighbours instead of losing it.
     let noise = NOISE_TOLERANCE * length(vec2f(centre.noise, other.noise)) + 1e-6;

@@ -28,7 +28,10 @@ fn radianceAt(pixel: vec2u) -> vec4f {
   let raw = rtFilmLoad(pixel, 0u);
   if develop.denoised == 0.0 { return raw; }
   let smoothed = rtUnpackLighting(textureLoad(denoiserOutput, pixel + rtWave.corner - develop.corner, 0)).color;
-  return vec4f(mix(raw.rgb, smoothed * rtGuideAlbedo(pixel) / develop.exposure, develop.denoised), raw.a);
+  let color = smoothed * rtGuideAlbedo(pixel) / develop.exposure;
+  // Half floats must not leave an opaque pixel slightly clear.
+  let shadow = vec4f(raw.rgb, select(color.r, 1.0, color.r > 0.995));
+  return mix(raw, select(vec4f(color, raw.a), shadow, rtIsOnlyShadow(pixel)), develop.denoised);
 }
 
 // As a frame holds it: sRGB-encoded, then premultiplied.

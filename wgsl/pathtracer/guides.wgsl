@@ -1,5 +1,4 @@
 // What the denoiser knows about a pixel.
-#import common/math
 #import pathtracer/settings
 #import rt/film
 
@@ -15,14 +14,23 @@ struct RtLighting {
 
 fn rtPackLighting(lighting: RtLighting) -> vec4u {
   let values = min(vec4f(lighting.color, lighting.noise), vec4f(6e4));
-  let normal = pack2x16snorm(rtToOctahedral(lighting.normal));
+  let normal = pack4x8snorm(vec4f(lighting.normal, 0.0));
   return vec4u(pack2x16float(values.xy), pack2x16float(values.zw), normal, bitcast<u32>(lighting.depth));
 }
 
 fn rtUnpackLighting(words: vec4u) -> RtLighting {
   let values = vec4f(unpack2x16float(words.x), unpack2x16float(words.y));
-  return RtLighting(values.rgb, values.a, rtFromOctahedral(unpack2x16snorm(words.z)), bitcast<f32>(words.w));
+  return RtLighting(values.rgb, values.a, unpack4x8snorm(words.z).xyz, bitcast<f32>(words.w));
 }
 
 // Even a black surface has a highlight to divide.
 fn rtGuideAlbedo(pixel: vec2u) -> vec3f { return rtFilmLoad(pixel, RT_OUTPUT_ALBEDO).rgb + 0.02; }
+
+// Where the picture is transparent around the scene, all that a pixel can hold is a caught shadow.
+fn rtIsOnlyShadow(pixel: vec2u) -> bool { return all(rtFilmLoad(pixel, RT_OUTPUT_ALBEDO) == vec4f(0.0)); }
+
+// What is filtered: the colour, or that shadow's alpha.
+fn rtNoisy(pixel: vec2u) -> vec3f {
+  let mean = rtFilmLoad(pixel, 0u);
+  return select(mean.rgb, mean.aaa, rtIsOnlyShadow(pixel));
+}

@@ -47,7 +47,9 @@ fn rtSamplePunctual(record: u32, position: vec3f) -> RtLightSample {
   let direction = offset * inverseSqrt(distance2);
   let cone = rtSquare(saturate(dot(rtLightFloats(record, 1u), vec4f(direction, 1.0))));
   let reach = saturate(1.0 - rtSquare(min(distance2 / place.w / place.w, 1.0)));
-  return RtLightSample(direction, sqrt(distance2), rtLightFloats(record, 2u).rgb * cone * reach / distance2, RT_FAR);
+  let irradiance = rtLightFloats(record, 2u).rgb * cone * reach / distance2;
+  // A lamp that lies exactly on a surface is not hidden by it.
+  return RtLightSample(direction, 0.9999 * sqrt(distance2), irradiance, RT_FAR);
 }
 
 fn rtLightCorners(record: u32) -> mat3x3f {
@@ -69,8 +71,9 @@ fn rtSampleEmitter(record: u32, ids: vec3u, position: vec3f, u: vec2f) -> RtLigh
   let direction = offset / distance;
   let area = rtAreaVector(corners);
   let pdf = rtTrianglePdf(area, direction, distance);
-  // The shadow ray stops short of the emitter by more than the rounding of its corners.
-  let rounding = 4e-6 * rtMax3(max(abs(position), max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])))));
+  // The shadow ray stops short of the emitter by a few roundings and no more: a small solid's far side
+  // would shine through any wider gap.
+  let rounding = 1e-6 * (distance + rtMax3(max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])))));
   let margin = rounding * length(area) * pdf / (distance * distance);
   let emission = rtSceneEmission(ids.x, ids.y, ids.z, weights);
   return RtLightSample(direction, max(distance - margin, 0.0), emission / pdf, pdf);

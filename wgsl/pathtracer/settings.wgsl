@@ -78,8 +78,8 @@ struct RtPathSettings {
   clampIndirect: f32,
   // The height of the plane that catches shadows; below -1e29 for none.
   ground: f32,
-  // Paths dimmer than this play Russian roulette.
-  roulette: f32,
+  // Whether the camera sees through the backs of single-sided surfaces.
+  cullsBacks: u32,
 }
 
 var<uniform> rtPath: RtPathSettings;

@@ -1,7 +1,11 @@
 // One scattering event: a light sample, and the next ray of the path.
 #import pathtracer/lights
+#import pathtracer/pane
 #import pathtracer/path
 #import pathtracer/scatter
+
+// Paths dimmer than this play Russian roulette. On Sponza it doubles the speed for 3% more error.
+const RT_ROULETTE = 0.1;
 
 // Light that reaches the camera after `bounces` scattering events.
 fn rtClamped(radiance: vec3f, bounces: u32) -> vec3f {
@@ -56,8 +60,9 @@ fn rtShade(ray: RtRay, hit: RtHit, material: RtSurface, arriving: RtPathState) {
     if RT_USE_LIGHTS && light.distance < RT_FAR {
       radiance *= exp(-light.distance * rtAbsorptionToward(light.direction, bsdf, hit.frontFace, path.absorption));
       shadow.direction = light.direction * light.distance + (hit.position - shadow.origin);
-      shadow.tMax = 0.9999;
+      shadow.tMax = 1.0;
     }
+    if RT_USE_LIGHTS && RT_USE_TRANSMISSION && light.pdf > 1e-10 * RT_FAR { shadow.tMin = RT_TO_PUNCTUAL_LIGHT; }
   }
 
   path.throughput *= scatter.weight;
@@ -75,7 +80,7 @@ fn rtShade(ray: RtRay, hit: RtHit, material: RtSurface, arriving: RtPathState) {
     }
     radiance *= total / max(rtMax3(radiance), 1e-30);
   } else {
-    let survival = min(1.0, rtMax3(path.throughput) / select(rtPath.roulette, 0.01, rtDepth() == 0u));
+    let survival = min(1.0, rtMax3(path.throughput) / select(RT_ROULETTE, 0.1 * RT_ROULETTE, rtDepth() == 0u));
     path.throughput /= max(survival, 1e-20);
     if luck < survival { rtEmitRay(next, rtPackPath(path)); }
   }

@@ -7,16 +7,20 @@ fn rtRaygen(id: vec3u) {
   let isCentred = rtPath.probe >= RT_PROBE_DEPTH;
   let uv = (vec2f(id.xy) + select(rtDrawOnce(RT_DRAW_PIXEL), vec2f(0.5), isCentred)) / vec2f(rtLaunchSize().xy);
   let ray = rtCameraRay(rtPath.camera, uv, select(rtDrawOnce(RT_DRAW_LENS), vec2f(0.0), isCentred));
-  rtEmitPrimaryRay(ray, rtPackPath(RtPathState(vec3f(1.0), RT_MIRROR_PDF, 0u, 0u, vec3f(0.0))));
+  var options = rtRayOptions();
+  options.flags = select(RT_RAY_NONE, RT_RAY_CULL_BACK, rtPath.cullsBacks != 0u);
+  rtEmitRayWith(ray, rtPackPath(RtPathState(vec3f(1.0), RT_MIRROR_PDF, 0u, 0u, vec3f(0.0))), options);
 }
 
 fn rtAnyHit(ray: RtRay, hit: RtHit) -> bool {
   let alpha = rtSceneAlpha(hit);
-  if alpha >= 1.0 || alpha <= 0.0 { return alpha > 0.0; }
   if rtIsShadowRay() {
-    rtAttenuate(vec3f(1.0 - alpha));
-    return false;
+    var passed = vec3f(1.0 - alpha);
+    if RT_USE_LIGHTS && RT_USE_TRANSMISSION && ray.tMin > 0.0 { passed += alpha * rtPaneTransmittance(ray, hit); }
+    rtAttenuate(passed);
+    return rtMax3(passed) <= 0.0;
   }
+  if alpha >= 1.0 || alpha <= 0.0 { return alpha > 0.0; }
   if rtPath.probe >= RT_PROBE_DEPTH { return alpha >= 0.5; }
   // The golden ratio spreads a pixel's samples evenly over the two outcomes.
   let start = rtHashWith(rtHashWith(rtPixelSeed() + rtDepth(), hit.instance), hit.primitive + (hit.geometry << 20u));

@@ -57,7 +57,7 @@ struct RtSurface {
 
   unlit: bool,
   shadowCatcher: bool,
-  // When false, and the surface is not solid, the camera should see through its back.
+  // When false, and the surface is not solid, the camera sees through its back.
   doubleSided: bool,
 }
 

@@ -52,6 +52,8 @@ export interface PictureSettings {
   shadowCatcher?: boolean | { height?: number };
   /** Default, or null: one that frames the whole scene. */
   camera?: Camera | null;
+  /** Whether the camera sees through the backs of single-sided materials, as glTF asks. Default: true. */
+  backfaceCulling?: boolean;
   /** The most scattering events on a path, up to 256: 1 is direct light. Default: 8. */
   maxBounces?: number;
   /** For each pixel. Default: 256 for `render()`, and 1024 before the live view stops. */

@@ -50,6 +50,19 @@ impl Kernels {
     }
 }
 
+/// Starts to compile the kernels.
+pub(crate) fn compile(gpu: &Gpu, denoises: bool) -> Result<impl Future<Output = Result<()>> + use<>> {
+    let Kernels { remember, gather, pool, blur, preview, print, show } = &*Kernels::of(gpu)?;
+    let kernels = [preview, print, show, remember, gather, pool, blur];
+    let verdicts: Vec<_> = kernels[..if denoises { 7 } else { 3 }].iter().map(|it| it.compile()).collect();
+    Ok(async {
+        for verdict in verdicts {
+            verdict.await?;
+        }
+        Ok(())
+    })
+}
+
 /// How to develop a film. `denoised` is from 0 to 1.
 pub(crate) fn look(settings: &Settings, exposure: f32, denoised: f32) -> RtDevelop {
     let background = if let Background::Color(color) = settings.background { color } else { [0.0; 4] };

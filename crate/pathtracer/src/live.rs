@@ -31,8 +31,9 @@ struct Layer {
 impl Layer {
     /// Keeps `slot`'s layer if it suits.
     fn fit<'a>(slot: &'a mut Option<Self>, shot: &Shot, size: [u32; 2]) -> Result<&'a mut Self> {
-        let suits =
-            |it: &Self| it.plate.film.size() == size && it.plate.film.outputs() == shot.pipeline.outputs();
+        let suits = |it: &Self| {
+            it.plate.film.size() == size && it.plate.film.outputs() == shot.shaders.pipeline.outputs()
+        };
         let mut layer = match slot.take().filter(suits) {
             Some(layer) => layer,
             None => Self {
@@ -83,6 +84,8 @@ pub(crate) struct Live {
     full: Option<Layer>,
     /// Stands in until the full film has a sample.
     draft: Option<Layer>,
+    /// By how much the draft is smaller.
+    divisor: u32,
 }
 
 /// How far the live view is.
@@ -104,6 +107,7 @@ impl Live {
             shot: None,
             full: None,
             draft: None,
+            divisor: u32::MAX,
         }
     }
 
@@ -123,7 +127,8 @@ impl Live {
             |live: &Self| live.full.as_ref().is_some_and(|full| full.plate.film.launches() >= total);
 
         let mut traced = None;
-        if self.budget.has_room() && !(is_current && is_done(self)) {
+        let is_ready = shot.shaders.is_ready(self.spawn);
+        if is_ready && self.budget.has_room() && !(is_current && is_done(self)) {
             traced = Some(if is_current {
                 self.advance(&shot, total)?
             } else {
@@ -132,11 +137,12 @@ impl Live {
             is_current = true;
         }
         let exposure = match settings.exposure {
-            None if shot.lights.has_punctual => self.metered(&shot)?,
+            None if shot.lights.has_punctual && is_ready => self.metered(&shot)?,
+            None if shot.lights.has_punctual => self.exposure.value.get().or(Some(1.0)),
             set => Some(set.unwrap_or(1.0)),
         };
         let has_sample = |layer: &&mut Layer| layer.plate.film.samples() > 0;
-        let layer = self.full.as_mut().filter(has_sample).or(self.draft.as_mut());
+        let layer = self.full.as_mut().filter(has_sample).or(self.draft.as_mut().filter(has_sample));
         if let Some((layer, exposure)) = layer.zip(exposure) {
             layer.develop(settings, exposure, goal)?;
             show(&layer.picture, frame)?;
@@ -161,26 +167,30 @@ impl Live {
         Ok(Progress { samples, done, total, is_converged })
     }
 
-    /// Where a whole sample does not fit in a frame, it traces a smaller one.
     fn restart(&mut self, shot: &Shot, size: [u32; 2], total: u64) -> Result<u64> {
         self.shot = Some((shot.clone(), shot.gpu().epoch()));
         self.exposure.is_stale.set(true);
-        let launches = self.budget.launches();
-        let pixels = Layer::fit(&mut self.full, shot, size)?.plate.film.pixels();
-        if pixels <= launches {
-            return self.advance(shot, total);
-        }
-        let divisor = DIVISORS.into_iter().find(|it| pixels <= launches * u64::from(it * it)).unwrap_or(64);
-        let film = &Layer::fit(&mut self.draft, shot, size.map(|side| side.div_ceil(divisor)))?.plate.film;
-        let launches = (launches / film.pixels()).max(1) * film.pixels();
-        shot.trace(film, launches).map(|()| launches)
+        Layer::fit(&mut self.full, shot, size)?;
+        self.divisor = u32::MAX;
+        self.advance(shot, total)
     }
 
     fn advance(&mut self, shot: &Shot, total: u64) -> Result<u64> {
         let Some(film) = self.full.as_ref().map(|full| &full.plate.film) else { return Ok(0) };
+        let (budget, pixels) = (self.budget.launches(), film.pixels());
+        // Where the first sample does not fit in a frame, a smaller one goes first, and again if the budget
+        // turns out to allow one twice as sharp.
+        let divisor = DIVISORS.into_iter().find(|it| pixels <= budget * u64::from(it * it)).unwrap_or(64);
+        if film.launches() + budget < pixels && 2 * divisor <= self.divisor {
+            self.divisor = divisor;
+            let size = film.size().map(|side| side.div_ceil(divisor));
+            let draft = &Layer::fit(&mut self.draft, shot, size)?.plate.film;
+            let launches = (budget / draft.pixels()).max(1) * draft.pixels();
+            return shot.trace(draft, launches).map(|()| launches);
+        }
         // It stops at the end of a sample where it can, so that all pixels are developed with the same number.
-        let reach = total.min(film.launches() + self.budget.launches());
-        let whole = reach - reach % film.pixels();
+        let reach = total.min(film.launches() + budget);
+        let whole = reach - reach % pixels;
         let launches = if whole > film.launches() { whole } else { reach } - film.launches();
         shot.trace(film, launches).map(|()| launches)
     }

@@ -60,6 +60,8 @@ pub struct Settings {
     pub background: Background,
     pub ground: Ground,
     pub view: View,
+    /// Whether the camera sees through the backs of single-sided surfaces.
+    pub culls_backs: bool,
     pub max_bounces: u32,
     /// The most that one indirect sample may add to a pixel.
     pub clamp: f32,
@@ -74,7 +76,6 @@ pub struct Settings {
     pub tone_map: ToneMap,
     /// Milliseconds of GPU time for each frame of the live view.
     pub frame_budget: f64,
-    pub roulette: f32,
 }
 
 impl Settings {
@@ -95,7 +96,7 @@ impl Settings {
             exposure: None,
             tone_map: ToneMap::Neutral,
             frame_budget: 12.0,
-            roulette: 0.1,
+            culls_backs: true,
         }
     }
 }

@@ -5,13 +5,13 @@ use std::{cell::RefCell, rc::Rc};
 use glam::DVec3;
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::{Bindings, Gpu, Image, Region, Sampling, Wrap};
-use rayfront_rt::pipeline::{Film, Launch, RayPipeline};
+use rayfront_rt::pipeline::{Film, Launch};
 use rayfront_scene::Bounds;
 
 use crate::{
     Background, Camera, Ground, Scene, Settings, View,
     lights::Lights,
-    variants::Variant,
+    variants::{Compiled, Variant},
     wgsl::{RT_PROBE_OFF, RtPathSettings},
 };
 
@@ -28,7 +28,7 @@ pub(crate) struct Stage {
 
 #[derive(Clone)]
 pub(crate) struct Shot {
-    pub pipeline: RayPipeline,
+    pub shaders: Rc<Compiled>,
     pub uniform: RtPathSettings,
     pub version: u64,
     pub origin: DVec3,
@@ -108,11 +108,11 @@ impl Stage {
             max_bounces: *max_bounces,
             clamp_indirect: settings.clamp,
             ground,
-            roulette: settings.roulette,
+            culls_backs: settings.culls_backs.into(),
             ..Default::default()
         };
         Ok(Shot {
-            pipeline: variant.pipeline(gpu, has_guides)?,
+            shaders: variant.compiled(gpu, has_guides)?,
             uniform,
             version: scene.version(),
             origin,
@@ -127,7 +127,7 @@ impl Stage {
 
 impl Shot {
     pub fn gpu(&self) -> &Gpu {
-        self.pipeline.gpu()
+        self.shaders.pipeline.gpu()
     }
 
     /// Whether samples of the two belong in one picture.
@@ -142,7 +142,7 @@ impl Shot {
     }
 
     pub fn film(&self, size: [u32; 2], region: Region) -> Result<Film> {
-        Film::new(self.gpu(), size, region, self.pipeline.outputs())
+        Film::new(self.gpu(), size, region, self.shaders.pipeline.outputs())
     }
 
     /// Fails if the scene is no longer as it was.
@@ -162,6 +162,6 @@ impl Shot {
 
     /// Records more of `film`.
     pub fn trace(&self, film: &Film, launches: u64) -> Result<()> {
-        self.pipeline.trace(film, &self.launch()?, launches)
+        self.shaders.pipeline.trace(film, &self.launch()?, launches)
     }
 }

@@ -82,7 +82,7 @@ impl Still {
     pub async fn render(&self, sink: &impl Sink) -> Result<()> {
         let Self { shot, settings, job } = self;
         let gpu = shot.gpu();
-        shot.pipeline.compile().await?;
+        shot.shaders.compile().await?;
         let exposure = match settings.exposure {
             None if shot.lights.has_punctual => gpu.retrying(async || meter(shot)?.await).await?,
             set => set.unwrap_or(1.0),
@@ -105,7 +105,7 @@ impl Still {
             gpu.retrying(async || {
                 let plate = self.expose(shot, traced, samples, &progress).await?;
                 if tile.width * tile.height > LARGE_TILE_PIXELS {
-                    shot.pipeline.release_queues()?;
+                    shot.shaders.pipeline.release_queues()?;
                 }
                 let [floats, bytes] = plate.print(look, tile)?;
                 drop(plate);
@@ -138,7 +138,7 @@ impl Still {
         // The denoiser measures noise against the film as it was half way.
         let halfway = if shot.uniform.has_guides != 0 { samples / 2 } else { 0 };
         for goal in [halfway, samples] {
-            shot.pipeline.converge(&plate.film, goal, &|| shot.launch(), progress).await?;
+            shot.shaders.pipeline.converge(&plate.film, goal, &|| shot.launch(), progress).await?;
             if goal == halfway {
                 plate.remember()?;
             }

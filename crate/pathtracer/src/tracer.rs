@@ -70,7 +70,7 @@ impl Tracer {
 
     /// Compiles the shaders that the scene needs now.
     pub async fn compile(&self) -> Result<()> {
-        self.live_shot()?.pipeline.compile().await
+        self.live_shot()?.shaders.compile().await
     }
 
     /// The live view's size, or a still's before it is drawn.

@@ -1,6 +1,9 @@
 //! The tracer's ray pipelines: one for each set of features that scenes have needed.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use rayfront_error::Result;
 use rayfront_gpu::Gpu;
@@ -8,7 +11,10 @@ use rayfront_rt::pipeline::{HitGroup, MaxEmits, PipelineDesc, RayPipeline, Stage
 use rayfront_scene::Lobes;
 use rayfront_shader::Program;
 
-use crate::wgsl::{RT_OUTPUT_NORMAL, RtPathPayload, WGSL};
+use crate::{
+    Spawn, darkroom,
+    wgsl::{RT_OUTPUT_NORMAL, RtPathPayload, WGSL},
+};
 
 /// Enough that a page which flips between a few scenes compiles each once.
 const KEPT: usize = 8;
@@ -24,7 +30,44 @@ pub(crate) struct Variant {
 }
 
 /// The most recently used first.
-type Cache = RefCell<Vec<(Variant, bool, RayPipeline)>>;
+type Cache = RefCell<Vec<(Variant, bool, Rc<Compiled>)>>;
+
+/// A pipeline, and how far its shaders are.
+pub(crate) struct Compiled {
+    pub pipeline: RayPipeline,
+    /// The epochs of the devices that it last began and ended a compilation for.
+    begun: Cell<u32>,
+    ended: Cell<u32>,
+}
+
+impl Compiled {
+    /// With the kernels that develop its pictures, all side by side.
+    pub async fn compile(&self) -> Result<()> {
+        let gpu = self.pipeline.gpu();
+        gpu.retrying(async || {
+            let epoch = gpu.epoch();
+            self.begun.set(epoch);
+            let darkroom = darkroom::compile(gpu, self.pipeline.outputs() > 1)?;
+            let outcome = self.pipeline.compile().await.and(darkroom.await);
+            self.ended.set(epoch);
+            outcome
+        })
+        .await
+    }
+
+    /// Never waits: it compiles in the background, so that a new lobe freezes no frame.
+    pub fn is_ready(self: &Rc<Self>, spawn: Spawn) -> bool {
+        let (this, epoch) = (self.clone(), self.pipeline.gpu().epoch());
+        if self.begun.replace(epoch) != epoch {
+            spawn(Box::pin(async move {
+                if let Err(error) = this.compile().await {
+                    this.pipeline.gpu().report(error);
+                }
+            }));
+        }
+        self.ended.get() == epoch
+    }
+}
 
 pub(crate) fn program() -> Program {
     Program::new(&[rayfront_gpu::WGSL, rayfront_rt::WGSL, WGSL])
@@ -41,7 +84,7 @@ impl Variant {
     }
 
     /// The shaders are the same with and without the denoiser's guides, so the browser compiles them once.
-    pub fn pipeline(&self, gpu: &Gpu, has_guides: bool) -> Result<RayPipeline> {
+    pub fn compiled(&self, gpu: &Gpu, has_guides: bool) -> Result<Rc<Compiled>> {
         let cache = gpu.shared(|_| Ok(Cache::default()))?;
         let mut cache = cache.borrow_mut();
         let entry =
@@ -54,7 +97,7 @@ impl Variant {
         Ok(cache[0].2.clone())
     }
 
-    fn link(&self, gpu: &Gpu, has_guides: bool) -> Result<RayPipeline> {
+    fn link(&self, gpu: &Gpu, has_guides: bool) -> Result<Rc<Compiled>> {
         let mut program = program().import("pathtracer/stages")?;
         if let Some(code) = &self.code {
             program = program.source("material.wgsl", code)?;
@@ -79,6 +122,7 @@ impl Variant {
             constants: self.lobes.constants().chain(own).map(|(name, value)| (name.into(), value)).collect(),
             ..Default::default()
         };
-        RayPipeline::new(gpu, &Stages::new(program, table)?, &desc)
+        let pipeline = RayPipeline::new(gpu, &Stages::new(program, table)?, &desc)?;
+        Ok(Rc::new(Compiled { pipeline, begun: Cell::new(0), ended: Cell::new(0) }))
     }
 }

@@ -247,6 +247,12 @@ impl Material {
         ];
         Lobes(used.iter().rev().fold(0, |bits, &on| bits << 1 | u32::from(on)))
     }
+
+    /// Whether a ray may go on as if it had hit nothing: through a cut-out, or through a pane of glass.
+    pub fn lets_rays_through(&self) -> bool {
+        let Factors { transmission, thickness, program, .. } = self.factors;
+        self.alpha_mode != AlphaMode::Opaque || (transmission > 0.0 && thickness == 0.0 && program == 0.0)
+    }
 }
 
 /// A set of the optional parts of the material model, one bit for each of [`Lobes::OVERRIDES`].

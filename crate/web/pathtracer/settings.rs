@@ -76,7 +76,7 @@ pub(super) fn read(
     );
     change(&mut settings.tone_map, options.choice("toneMapping", TONE_MAPS)?);
     change(&mut settings.frame_budget, options.magnitude("frameBudget", false)?);
-    change(&mut settings.roulette, factor("roulette", false)?);
+    change(&mut settings.culls_backs, options.boolean("backfaceCulling")?);
     Ok(())
 }
 

@@ -43,7 +43,8 @@ fn rtGatherPrimitives(thread: RtThread) {
   }
 
   let geometry = rtHeapTexel(triangle.geometry);
-  let flags = select(0, RT_RECORD_OPAQUE, geometry.y != 0) | select(RT_RECORD_INACTIVE, 0, isActive);
+  let flags = select(0, RT_RECORD_OPAQUE, geometry.y != 0) | select(0, RT_RECORD_TWO_SIDED, geometry.z != 0)
+    | select(RT_RECORD_INACTIVE, 0, isActive);
   let words = vec3u(address - geometry.x, primitive.w | flags, triangle.geometry);
   let record = (rtTree.firstLeaf & RT_LINK_INDEX) + item;
   for (var axis = 0u; axis < 3; axis++) {

@@ -23,8 +23,8 @@ pub(super) const SHADED: [(Attribute, accel::Attribute); 6] = [
 pub struct Asset {
     pub(super) data: MeshData,
     pub(super) form: Form,
-    /// For each primitive: working space of the scene that is being updated.
-    pub(super) opaque: RefCell<Vec<bool>>,
+    /// For each primitive, whether it needs any-hit and its back: working space of the scene being updated.
+    pub(super) needs: RefCell<Vec<[bool; 2]>>,
 }
 
 pub(super) enum Form {
@@ -36,9 +36,9 @@ pub(super) enum Form {
 impl Asset {
     /// Without a tree, the GPU builds one.
     pub fn new(gpu: &Gpu, mut data: MeshData, tree: Option<Tree>) -> Result<Self> {
-        let opaque = vec![true; data.primitives.len()].into();
+        let needs = vec![[false; 2]; data.primitives.len()].into();
         if data.has(Attribute::Influences) || data.has(Attribute::Morphs) {
-            return Ok(Self { form: Form::Deformable(RestPose::new(gpu, &data, tree)?), data, opaque });
+            return Ok(Self { form: Form::Deformable(RestPose::new(gpu, &data, tree)?), data, needs });
         }
         let mesh = upload(gpu, &data, tree.as_ref())?;
         // Any material may become emissive, and lights are found from positions and texture coordinates.
@@ -47,7 +47,7 @@ impl Asset {
                 primitive[attribute] = Vec::new();
             }
         }
-        Ok(Self { data, form: Form::Rigid(mesh), opaque })
+        Ok(Self { data, form: Form::Rigid(mesh), needs })
     }
 
     pub(super) fn triangle_count(&self) -> u64 {

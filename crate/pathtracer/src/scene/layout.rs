@@ -4,7 +4,7 @@ use glam::{DAffine3, DMat4, DVec3};
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::Texel;
 use rayfront_rt::accel::Instance;
-use rayfront_scene::{AlphaMode, Bounds, Lobes, Primitive, limits};
+use rayfront_scene::{Bounds, Lobes, Primitive, limits};
 
 use super::asset::Form;
 use super::material::TexturedMaterial;
@@ -101,7 +101,7 @@ impl State {
                 layout.records.push(record);
                 layout.material_ids.push(stored.id);
                 layout.lobes.0 |= material.lobes().0;
-                layout.has_alpha |= material.alpha_mode != AlphaMode::Opaque;
+                layout.has_alpha |= material.lets_rays_through();
             }
             first_instance += instances;
             let (count, limit) = (first_instance.max(layout.records.len() as u32), limits::INSTANCES);
@@ -139,21 +139,26 @@ impl State {
         }
     }
 
-    /// A geometry is opaque unless one of the nodes that show it needs any-hit. Another scene may have had
-    /// its own say since the last time.
+    /// A geometry needs any-hit, or both sides, if any of the nodes that show it does. Another scene may have
+    /// had its own say since the last time.
     fn apply_opacity(&self) -> Result<()> {
         for shown in &self.layout.shown {
-            self.part(shown).asset.opaque.borrow_mut().fill(true);
+            self.part(shown).asset.needs.borrow_mut().fill([false; 2]);
         }
-        for shown in self.layout.shown.iter().filter(|_| self.layout.has_alpha) {
-            for (geometry, opaque) in self.part(shown).asset.opaque.borrow_mut().iter_mut().enumerate() {
-                *opaque &= self.material_of(shown, geometry)?.material.alpha_mode == AlphaMode::Opaque;
+        for shown in &self.layout.shown {
+            for (geometry, [any_hit, back]) in
+                self.part(shown).asset.needs.borrow_mut().iter_mut().enumerate()
+            {
+                let material = &self.material_of(shown, geometry)?.material;
+                *any_hit |= material.lets_rays_through();
+                *back |= material.double_sided || material.factors.thickness > 0.0;
             }
         }
         for shown in &self.layout.shown {
             let Some(mesh) = self.entries[shown.node].mesh() else { continue };
-            for (geometry, &opaque) in (0..).zip(self.part(shown).asset.opaque.borrow().iter()) {
-                mesh.set_opaque(geometry, opaque)?;
+            for (geometry, &[any_hit, back]) in (0..).zip(self.part(shown).asset.needs.borrow().iter()) {
+                mesh.set_opaque(geometry, !any_hit)?;
+                mesh.set_two_sided(geometry, back)?;
             }
         }
         Ok(())

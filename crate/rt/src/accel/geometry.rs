@@ -231,6 +231,10 @@ impl Stored {
         self.set_word(self.geometry(geometry)?, 1, is_opaque.into())
     }
 
+    pub fn set_two_sided(&mut self, geometry: u32, is_two_sided: bool) -> Result<bool> {
+        self.set_word(self.geometry(geometry)?, 2, is_two_sided.into())
+    }
+
     pub fn has_non_opaque(&self) -> bool {
         self.header[1..].iter().step_by(RT_GEOMETRY_TEXELS as usize).any(|texel| texel[1] == 0)
     }

@@ -121,6 +121,12 @@ impl Mesh {
         if is_changed { self.touch(Stale::Records) } else { Ok(()) }
     }
 
+    /// Rays that cull faces still hit both sides of such a geometry.
+    pub fn set_two_sided(&self, geometry: u32, is_two_sided: bool) -> Result<()> {
+        let is_changed = self.state()?.stored.set_two_sided(geometry, is_two_sided)?;
+        if is_changed { self.touch(Stale::Records) } else { Ok(()) }
+    }
+
     /// Replaces an attribute's values. New positions bring a refit.
     pub fn write(&self, geometry: u32, attribute: Attribute, values: &Values) -> Result<()> {
         let Place { address, components, vertices } = self.state()?.stored.place(geometry, attribute)?;

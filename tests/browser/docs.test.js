@@ -1,0 +1,90 @@
+// Runs the JavaScript samples of the README and the manual. Each sees the variables of those above it on its page.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import { root } from '../../scripts/process.js';
+import { openTab } from '../harness/index.js';
+
+const floats = Buffer.from(new Float32Array([-1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1]).buffer);
+const slide = {
+  channels: [{ sampler: 0, target: { node: 0, path: 'translation' } }],
+  samplers: [{ input: 1, output: 2 }],
+};
+const MODEL = JSON.stringify({
+  asset: { version: '2.0' },
+  scenes: [{ nodes: [0] }],
+  nodes: [{ name: 'Armrest', mesh: 0 }],
+  meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+  materials: [{ name: 'Fabric' }],
+  animations: ['Walk', 'Blink'].map((name) => ({ name, ...slide })),
+  buffers: [
+    { byteLength: floats.length, uri: `data:application/octet-stream;base64,${floats.toString('base64')}` },
+  ],
+  bufferViews: [{ buffer: 0, byteLength: floats.length }],
+  accessors: [
+    { count: 3, type: 'VEC3', min: [-1, 0, 0], max: [1, 1, 0] },
+    { count: 2, type: 'SCALAR', byteOffset: 36, min: [0], max: [1] },
+    { count: 2, type: 'VEC3' },
+  ].map((accessor) => ({ bufferView: 0, componentType: 5126, ...accessor })),
+});
+
+/** What stands in for the files that samples name, by extension. */
+const FILES = {
+  glb: MODEL,
+  hdr: Buffer.concat([
+    Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n'),
+    Buffer.alloc(8, 128),
+  ]),
+  webp: readFileSync(join(root, 'examples/triangle/expected.png')),
+};
+
+/** The variables that samples take for granted. */
+const GIVEN = {
+  gpu: 'await harness.gpu()',
+  scene: "await (await harness.gpu()).loadScene('model.glb')",
+  canvas: "document.querySelector('canvas')",
+  bar: "document.createElement('progress')",
+  event: '{ offsetX: 1, offsetY: 1 }',
+  interleaved: 'new ArrayBuffer(24 * 20)',
+  heights: '(await harness.gpu()).createBuffer(new Float32Array(256))',
+  texture: "await (await harness.gpu()).loadTexture('linen.webp')",
+};
+
+/** The samples as the body of one async function. Pictures are made tiny, for the software adapter. */
+function program(samples) {
+  const text = samples.join('{\n') + '}'.repeat(samples.length - 1);
+  const given = Object.entries(GIVEN).filter(([name]) => new RegExp(`\\b${name}\\b`).test(text));
+  const body = text
+    .replace(/^import (?:\* as )?(.*) from (.*);/gm, 'const $1 = await import($2);')
+    .replace(/width: \d{4}, height: \d+/g, 'width: 8, height: 8')
+    .replace(/samples: \d+/g, 'samples: 1');
+  return `(async () => { ${given.map(([name, value]) => `const ${name} = ${value};`).join('')} {\n${body}} })()`;
+}
+
+const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((file) => `docs/${file}`)];
+for (const page of pages.filter((file) => file.endsWith('.md'))) {
+  const text = readFileSync(join(root, page), 'utf8');
+
+  test(`the links of ${page} lead somewhere`, () => {
+    const targets = [...text.matchAll(/\]\(([^):#]+)[)#]/g)].map(([, target]) => target);
+    assert.deepEqual(
+      targets.filter((target) => !existsSync(join(root, dirname(page), target))),
+      [],
+    );
+  });
+
+  const samples = [...text.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+  if (samples.length === 0) continue;
+  test(`the samples of ${page} run`, async (t) => {
+    const prepare = (page) =>
+      page.route(/\.(glb|hdr|webp)$/, (route) =>
+        route.fulfill({ body: FILES[route.request().url().split('.').at(-1)] }),
+      );
+    const tab = await openTab({ prepare, viewport: { width: 16, height: 16 } });
+    t.after(() => tab.close());
+    await tab.run(() => (document.body.innerHTML = '<canvas width="8" height="8"></canvas>'));
+    await tab.run(program(samples));
+    await tab.run(() => harness.frames(2));
+  });
+}

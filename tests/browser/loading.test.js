@@ -36,3 +36,13 @@ test('W7: importing in plain Node has no side effect', async () => {
   assert.ok(!(new Error('stopped') instanceof RayfrontError));
   assert.deepEqual(Object.getOwnPropertyNames(globalThis), before);
 });
+
+test('a part of the main module is fetched at its first use, and again after a failure', async () => {
+  const tab = await openTab({ allow: /503/ });
+  await tab.page.route('**/toolkit_bg.wasm', (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await tab.run(async () => void (await harness.gpu()));
+  const { code } = await tab.run(async () => harness.failure((await harness.gpu()).createTlas()));
+  assert.equal(code, 'fetch-failed');
+  assert.equal(await tab.run(async () => (await (await harness.gpu()).createTlas()).instanceCount), 0);
+  await tab.close();
+});

@@ -13,6 +13,9 @@ const ALL_AXES_FROM: usize = 32;
 /// Deeper runs are halved, which bounds the time that lopsided splits can take.
 const SAH_DEPTH: u32 = 48;
 
+/// Added to a small whole number, this leaves it in the lowest bits: much faster than a cast in wasm.
+const WHOLE: f32 = (1 << 23) as f32;
+
 #[derive(Clone, Copy)]
 pub struct Item {
     pub aabb: Aabb,
@@ -74,17 +77,26 @@ fn split(run: &mut [Item], centres: Aabb) -> Option<u32> {
     let longest = centres.largest_axis();
     let axes = if run.len() < ALL_AXES_FROM { longest..longest + 1 } else { 0..3 };
     let scale = bins as f32 / (centres.max - centres.min);
-    let bin_of =
-        |item: &Item, axis: usize| (((item.centre() - centres.min) * scale)[axis] as usize).min(bins - 1);
+    // An axis with no extent puts all items in one bin.
+    let scale = Vec3A::select(scale.is_finite_mask(), scale, Vec3A::ZERO);
+    let last = Vec3A::splat(bins as f32 - 0.5);
+    let bins_of = |item: &Item| {
+        let place = ((item.centre() - centres.min) * scale).min(last).floor() + WHOLE;
+        [place.x, place.y, place.z].map(|it| it.to_bits() as usize % BINS)
+    };
 
-    let (mut best, mut best_cost) = (None, f32::INFINITY);
-    for axis in axes {
-        let mut contents = [(Aabb::INVALID, 0); BINS];
-        for item in &*run {
-            let (aabb, count) = &mut contents[bin_of(item, axis)];
+    let mut all = [[(Aabb::INVALID, 0); BINS]; 3];
+    for item in &*run {
+        for (contents, bin) in all.iter_mut().zip(bins_of(item)) {
+            let (aabb, count) = &mut contents[bin];
             grow(aabb, item.aabb.min, item.aabb.max);
             *count += 1;
         }
+    }
+
+    let (mut best, mut best_cost) = (None, f32::INFINITY);
+    for axis in axes {
+        let contents = &all[axis];
         let mut right_areas = [0.0; BINS];
         let mut right = Aabb::INVALID;
         for bin in (1..bins).rev() {
@@ -107,10 +119,10 @@ fn split(run: &mut [Item], centres: Aabb) -> Option<u32> {
     let (axis, bin) = best?;
     let mut left = 0;
     for index in 0..run.len() {
-        if bin_of(&run[index], axis) < bin {
-            run.swap(left, index);
-            left += 1;
-        }
+        // Which side an item goes to cannot be predicted, so this has no branch.
+        let item = run[index];
+        (run[index], run[left]) = (run[left], item);
+        left += usize::from(bins_of(&item)[axis] < bin);
     }
     Some(left as u32)
 }

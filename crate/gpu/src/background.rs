@@ -20,11 +20,8 @@ fn with_method<T>(device: &JsValue, method: &JsValue, call: impl FnOnce() -> T) 
     result
 }
 
-/// `create` calls `create_compute_pipeline` once. The future gives the pipeline, or the browser's complaint.
-pub(crate) fn compile<Create: Fn() -> wgpu::ComputePipeline>(
-    device: &wgpu::Device,
-    create: Create,
-) -> impl Future<Output = Result<wgpu::ComputePipeline>> + use<Create> {
+/// `create` calls `create_compute_pipeline` once. The promise is of the browser's pipeline.
+pub(crate) fn start(device: &wgpu::Device, create: &dyn Fn() -> wgpu::ComputePipeline) -> Promise {
     let device = device.as_webgpu().map(JsValue::from).unwrap_or_default();
     let started = Rc::new(Cell::new(JsValue::UNDEFINED));
     let (own, slot) = (device.clone(), started.clone());
@@ -38,8 +35,18 @@ pub(crate) fn compile<Create: Fn() -> wgpu::ComputePipeline>(
         );
         JsValue::from(Object::new())
     });
-    with_method(&device, &start, &create);
-    let pipeline = JsFuture::from(started.take().unchecked_into::<Promise>());
+    with_method(&device, &start, create);
+    started.take().unchecked_into()
+}
+
+/// Gives the pipeline that [`start`] promised for the same descriptor, or the browser's complaint.
+pub(crate) fn finish<Create: Fn() -> wgpu::ComputePipeline>(
+    device: &wgpu::Device,
+    started: Promise,
+    create: Create,
+) -> impl Future<Output = Result<wgpu::ComputePipeline>> + use<Create> {
+    let device = device.as_webgpu().map(JsValue::from).unwrap_or_default();
+    let pipeline = JsFuture::from(started);
     async move {
         let pipeline = pipeline.await.map_err(|thrown| {
             error!(GpuError, "{}", String::from(thrown.unchecked_ref::<js_sys::Error>().message()))

@@ -1,6 +1,7 @@
 use std::{
     cell::{Cell, RefCell},
     num::NonZero,
+    pin::Pin,
     rc::Rc,
 };
 
@@ -31,6 +32,9 @@ struct Inner {
     compiled: PerDevice<Compiled>,
     /// The epoch in which it last compiled without an error.
     verified: Cell<u32>,
+    /// Browsers do not notice that two compiles in progress are the same, so later callers join the first.
+    #[cfg(target_arch = "wasm32")]
+    started: PerDevice<js_sys::Promise>,
 }
 
 struct Compiled {
@@ -46,6 +50,18 @@ pub fn grid(groups: u32) -> [u32; 3] {
     [groups.min(RT_GRID_ROW), groups.div_ceil(RT_GRID_ROW), 1]
 }
 
+impl Gpu {
+    /// Compiles kernels side by side, and gives the first error.
+    pub fn compile<'a>(&'a self, kernels: &'a [&Kernel]) -> Pin<Box<dyn Future<Output = Result<()>> + 'a>> {
+        Box::pin(self.retrying(async || {
+            for verdict in kernels.iter().map(|kernel| kernel.compile()).collect::<Vec<_>>() {
+                verdict.await?;
+            }
+            Ok(())
+        }))
+    }
+}
+
 impl Kernel {
     /// Compiles on first use. `label` names it in timers and errors. `constants` are the values of `override`
     /// declarations (0 or 1 for a bool); those that `linked` lacks are ignored.
@@ -59,6 +75,8 @@ impl Kernel {
             constants,
             compiled: PerDevice::default(),
             verified: Cell::new(0),
+            #[cfg(target_arch = "wasm32")]
+            started: PerDevice::default(),
         }))
     }
 
@@ -121,7 +139,11 @@ impl Kernel {
     fn start(&self) -> Result<impl Future<Output = Result<Compiled>> + use<>> {
         let (group_layout, create) = self.prepare()?;
         #[cfg(target_arch = "wasm32")]
-        let pipeline = crate::background::compile(&self.0.gpu.device(), create);
+        let pipeline = {
+            let (gpu, device) = (&self.0.gpu, self.0.gpu.device());
+            let started = self.0.started.get(gpu, || Ok(crate::background::start(&device, &create)))?;
+            crate::background::finish(&device, (*started).clone(), create)
+        };
         #[cfg(not(target_arch = "wasm32"))]
         let pipeline = std::future::ready(Result::Ok(create()));
         Ok(async { Ok(Compiled { group_layout, pipeline: pipeline.await?, groups: RefCell::default() }) })

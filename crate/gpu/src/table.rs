@@ -21,6 +21,8 @@ struct Inner {
     label: &'static str,
     mirror: RefCell<Vec<Texel>>,
     allocation: PerDevice<Allocation<wgpu::Texture>>,
+    /// What the allocation still lacks. Large writes wait here for the next use, or for `upload_some`.
+    pending: RefCell<Vec<Range<u32>>>,
 }
 
 impl Table {
@@ -30,6 +32,7 @@ impl Table {
             label,
             mirror: RefCell::default(),
             allocation: PerDevice::default(),
+            pending: RefCell::default(),
         }))
     }
 
@@ -86,8 +89,12 @@ impl Table {
             target[..bytes.len()].copy_from_slice(bytes);
             target[bytes.len()..].fill(0);
         }
-        if let Some(allocation) = self.0.allocation.peek(&self.0.gpu) {
+        let Some(allocation) = self.0.allocation.peek(&self.0.gpu) else { return Ok(()) };
+        let mut pending = self.0.pending.borrow_mut();
+        if end - address < RT_TABLE_WIDTH {
             self.upload(allocation.for_write(&self.0.gpu), address..end);
+        } else if !pending.contains(&(address..end)) {
+            pending.push(address..end);
         }
         Ok(())
     }
@@ -98,11 +105,29 @@ impl Table {
     }
 
     pub(crate) fn allocation(&self) -> Result<Rc<Allocation<wgpu::Texture>>> {
-        self.0.allocation.get(&self.0.gpu, || {
-            let allocation = self.allocate(rows_for(self.size()));
-            self.upload(&allocation.raw, 0..self.size());
-            Ok(allocation)
-        })
+        self.catch_up(u32::MAX)
+    }
+
+    /// Uploads at most this many of the texels that the next use would. True if some are left.
+    pub(crate) fn upload_some(&self, texels: u32) -> Result<bool> {
+        self.catch_up(texels).map(|_| !self.0.pending.borrow().is_empty())
+    }
+
+    fn catch_up(&self, mut texels: u32) -> Result<Rc<Allocation<wgpu::Texture>>> {
+        let mut pending = self.0.pending.borrow_mut();
+        let allocation = self.0.allocation.get(&self.0.gpu, || {
+            pending.clear();
+            pending.push(0..self.size());
+            Ok(self.allocate(rows_for(self.size())))
+        })?;
+        while let Some(Range { start, end }) = pending.pop_if(|_| texels > 0) {
+            let end = end.min(self.size()).max(start);
+            let stop = end.min(start.saturating_add(texels));
+            self.upload(allocation.for_write(&self.0.gpu), start..stop);
+            texels -= stop - start;
+            pending.extend((stop < end).then_some(stop..end));
+        }
+        Ok(allocation)
     }
 
     fn allocate(&self, rows: u32) -> Allocation<wgpu::Texture> {

@@ -8,13 +8,14 @@ use std::{
 use glam::{DVec3, Vec3};
 use rayfront_error::Result;
 use rayfront_gpu::{Frame, Gpu, Region};
-use rayfront_scene::Bounds;
+use rayfront_scene::{Bounds, Forecast, Lobes};
 
 use crate::{
     Camera, Environment, Job, Progress, Scene, Settings, Still,
     darkroom::Plate,
     live::Live,
     shot::{Shot, Stage},
+    variants::Variant,
     wgsl::{RT_PROBE_DEPTH, RT_PROBE_INSTANCE, RT_PROBE_POSITION, RtDevelop},
 };
 
@@ -71,6 +72,13 @@ impl Tracer {
     /// Compiles the shaders that the scene needs now.
     pub async fn compile(&self) -> Result<()> {
         self.live_shot()?.shaders.compile().await
+    }
+
+    /// Compiles the shaders for a model that is still loading. A tracer that asks for them meanwhile joins in.
+    pub async fn compile_for(gpu: &Gpu, forecast: Forecast) -> Result<()> {
+        let Forecast { lobes, has_alpha, has_lights } = forecast;
+        let variant = Variant { lobes: Lobes(lobes), has_lights, has_alpha, ..Variant::default() };
+        variant.compiled(gpu, true)?.compile().await
     }
 
     /// The live view's size, or a still's before it is drawn.

@@ -24,6 +24,6 @@ pub use animation::{Animation, Channel, Interpolation, Keyframes, Property};
 pub use environment::EnvironmentPixels;
 pub use graph::{Bounds, Camera, Graph, Node, Skin};
 pub use light::{EmissiveTriangle, Light, LightKind, PlacedLight};
-pub use material::{AlphaMode, Lobes, Material, TextureUse};
+pub use material::{AlphaMode, Forecast, Lobes, Material, TextureUse};
 pub use mesh::{Attribute, MeshData, Primitive};
 pub use sky::Sky;

@@ -255,6 +255,25 @@ impl Material {
     }
 }
 
+wire! {
+    /// What a model will ask of a renderer's shaders. It is known long before the model is loaded.
+    #[derive(Clone, Copy, Default)]
+    pub struct Forecast {
+        /// The bits of [`Lobes`].
+        pub lobes: u32,
+        pub has_alpha: bool,
+        pub has_lights: bool,
+    }
+}
+
+impl Forecast {
+    pub fn include(&mut self, material: &Material) {
+        self.lobes |= material.lobes().0;
+        self.has_alpha |= material.lets_rays_through();
+        self.has_lights |= material.luminance() > 0.0;
+    }
+}
+
 /// A set of the optional parts of the material model, one bit for each of [`Lobes::OVERRIDES`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Lobes(pub u32);

@@ -162,6 +162,10 @@ impl MeshData {
         Self { primitives, offset, bounds }
     }
 
+    pub fn is_deformable(&self) -> bool {
+        self.has(Attribute::Influences) || self.has(Attribute::Morphs)
+    }
+
     pub fn has(&self, attribute: Attribute) -> bool {
         self.primitives.iter().any(|primitive| !primitive[attribute].is_empty())
     }

@@ -30,6 +30,13 @@ impl RawScene {
         self.0.gpu().isolated(|| self.0.update())
     }
 
+    /// The kernels that will build its TLAS, as of the last update.
+    #[wasm_bindgen(unchecked_return_type = "Promise<void>")]
+    pub fn compile(&self) -> Promise {
+        let tlas = self.0.tlas();
+        promise(async move { tlas.compile().await.map(|()| JsValue::UNDEFINED) })
+    }
+
     pub fn tlas(&self) -> RawTlas {
         RawTlas(self.0.tlas())
     }

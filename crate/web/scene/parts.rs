@@ -3,18 +3,21 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use js_sys::Promise;
 use rayfront_bvh::Tree;
 use rayfront_error::Result;
 use rayfront_gpu::{Gpu, Image, ImageDesc, wgpu};
+use rayfront_pathtracer::Tracer;
 use rayfront_pathtracer::scene::{Asset, Import, MaterialImage};
 use rayfront_scene::glow::Glow;
 use rayfront_scene::wire::Wire;
-use rayfront_scene::{Graph, MeshData, Node, area_light};
+use rayfront_scene::{Forecast, Graph, MeshData, Node, area_light};
 use wasm_bindgen::prelude::*;
 use web_sys::ImageBitmap;
 
 use super::RawScene;
 use crate::gpu::RawGpu;
+use crate::task::promise;
 use crate::texture::{RawTexture, bitmap_pixels};
 
 /// Each kind is numbered in the order of adding.
@@ -22,6 +25,8 @@ use crate::texture::{RawTexture, bitmap_pixels};
 pub struct RawParts {
     gpu: Gpu,
     meshes: RefCell<Vec<Rc<Asset>>>,
+    /// Between `readMesh` and `storeMesh`.
+    unstored: RefCell<MeshData>,
     pub(super) images: RefCell<Vec<MaterialImage>>,
 }
 
@@ -29,7 +34,8 @@ pub struct RawParts {
 impl RawParts {
     #[wasm_bindgen(constructor)]
     pub fn new(gpu: &RawGpu) -> Self {
-        Self { gpu: gpu.0.clone(), meshes: RefCell::default(), images: RefCell::default() }
+        let (meshes, unstored, images) = Default::default();
+        Self { gpu: gpu.0.clone(), meshes, unstored, images }
     }
 
     /// From the worker: a mesh, and then its tree.
@@ -38,6 +44,36 @@ impl RawParts {
         let mut rest = bytes;
         let data = MeshData::take(&mut rest);
         self.push(data, Some(Tree::from_bytes(rest)?))
+    }
+
+    /// The first of three steps for a large mesh, each short enough for a task of its own.
+    #[wasm_bindgen(js_name = readMesh)]
+    pub fn read_mesh(&self, bytes: &[u8]) {
+        self.unstored.replace(MeshData::from_wire(bytes));
+    }
+
+    /// Returns its number, for `setTree`.
+    #[wasm_bindgen(js_name = storeMesh)]
+    pub fn store_mesh(&self) -> Result<usize> {
+        self.push(self.unstored.take(), None).map(|()| self.meshes.borrow().len() - 1)
+    }
+
+    #[wasm_bindgen(js_name = setTree)]
+    pub fn set_tree(&self, mesh: usize, bytes: &[u8]) -> Result<()> {
+        self.gpu.isolated(|| self.meshes.borrow()[mesh].set_tree(&Tree::from_bytes(bytes)?))
+    }
+
+    /// True if more may be left.
+    #[wasm_bindgen(js_name = uploadSome)]
+    pub fn upload_some(&self) -> Result<bool> {
+        self.gpu.isolated(|| self.gpu.heap()?.upload_some())
+    }
+
+    /// Starts on the path tracer's shaders, from the bytes of a `Forecast`.
+    #[wasm_bindgen(js_name = compileTracer, unchecked_return_type = "Promise<void>")]
+    pub fn compile_tracer(&self, forecast: &[u8]) -> Promise {
+        let (gpu, forecast) = (self.gpu.clone(), Forecast::from_wire(forecast));
+        promise(async move { Tracer::compile_for(&gpu, forecast).await.map(|()| JsValue::UNDEFINED) })
     }
 
     fn push(&self, data: MeshData, tree: Option<Tree>) -> Result<()> {

@@ -7,6 +7,7 @@ import type { TaskOptions } from '../task.js';
 import { prepareWorker, runJob } from '../worker/pool.js';
 import type { Host } from '../worker/protocol.js';
 import { Scene } from './scene.js';
+import { stepper } from './steps.js';
 
 export interface LoadSceneOptions extends TaskOptions {
   /** Which of the file's scenes, by name or number. Default: the one that the file says. */
@@ -15,6 +16,11 @@ export interface LoadSceneOptions extends TaskOptions {
   baseUrl?: string | URL;
   /** Images with a longer side are scaled down. Default: what the device and the memory budget allow. */
   maxTextureSize?: number;
+  /**
+   * Whether to compile the path tracer's shaders for this model while it loads. Default: for a file of 1 MiB
+   * or more, or with buffers in other files.
+   */
+  precompile?: boolean;
 }
 
 type ImageList = Parameters<Host['images']>[0];
@@ -70,7 +76,11 @@ function checkOptions({ scene, maxTextureSize }: LoadSceneOptions): void {
   }
 }
 
-/** The worker parses and builds trees while the browser decodes images, and each mesh goes up as it arrives. @internal */
+/**
+ * Workers parse and build trees while the browser decodes images and compiles shaders, and the page uploads
+ * what it has in short tasks.
+ * @internal
+ */
 export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadSceneOptions): Promise<Scene> {
   checkOptions(options);
   const scene = new Scene(gpu);
@@ -79,28 +89,49 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
   try {
     return await Load.run(options, async (load) => {
       prepareWorker();
+      const step = stepper(load.signal);
       const files = await openModel(source, options.baseUrl, load);
+      const { blob, name } = files.main;
+      const job = { signal: load.signal, name };
+      const trees: (() => Promise<void>)[] = [];
       const host: Partial<Host> = {
         buffer: async (uri) => (await files.read(uri)).blob,
-        mesh: (bytes) => parts.addMesh(bytes),
+        forecast(bytes, isSlow) {
+          ahead(scene.raw.compile());
+          if (options.precompile ?? isSlow) ahead(parts.compileTracer(bytes));
+        },
+        async mesh(bytes, boxes) {
+          if (!boxes) return step(() => parts.addMesh(bytes));
+          const tree = ahead(runJob('buildTree', { boxes }, { ...job, transfer: [boxes.buffer] }));
+          ahead(step(() => parts.readMesh(bytes)));
+          const mesh = step(() => parts.storeMesh());
+          trees.push(async () => {
+            const [number, built] = await Promise.all([mesh, tree]);
+            await step(() => parts.setTree(number, built));
+          });
+          await mesh;
+        },
         async images(list) {
           await Promise.all((images = decodeImages(gpu, list, files, load, options.maxTextureSize)));
         },
       };
-      const { blob, name } = files.main;
-      const model = await runJob(
-        'parseModel',
-        { blob, scene: options.scene },
-        { signal: load.signal, name, host },
-      );
+      const model = await runJob('parseModel', { blob, scene: options.scene }, { ...job, host });
       const decoded = await Promise.all(images);
-      images = [];
-      for (const image of decoded) parts.addBitmap(...image);
-      scene.raw.addGraph(model.graph, parts);
+      await step(() => {
+        images = [];
+        for (const image of decoded) parts.addBitmap(...image);
+        scene.raw.addGraph(model.graph, parts);
+      });
       scene.fileScenes = model.scenes;
       for (const warning of model.warnings) gpu.emit('warning', `${name}: ${warning}`);
-      await nextTask();
-      scene.tlas.update();
+
+      await step(() => scene.raw.update());
+      const kernels = ahead(scene.raw.compile());
+      while (await step(() => parts.uploadSome()));
+      for (const setTree of trees) await setTree();
+      while (await step(() => parts.uploadSome()));
+      await kernels;
+      await step(() => scene.tlas.update());
       return scene;
     });
   } catch (error) {
@@ -116,9 +147,8 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
   }
 }
 
-/** Lets the page breathe. Unlike a timer, a message is not held back in a hidden tab. */
-function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(null);
-  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+/** For work that starts early. Whatever needs it later reports its failure. */
+function ahead<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => undefined);
+  return work;
 }

@@ -11,6 +11,8 @@ import type { ModuleName } from './protocol.js';
 declare function importScripts(url: string): void;
 declare const MeshoptDecoder: typeof Meshopt;
 
+const LARGE_FILE = 2 ** 20;
+
 const initialisers = {
   loader: loader.initSync,
   draco: draco.initSync,
@@ -55,6 +57,7 @@ export async function parseModel(input: { blob: Blob; scene?: number | string })
     typeof scene === 'string' ? scene : undefined,
     decoders,
   );
+  void ask('forecast', model.forecast(), file.length >= LARGE_FILE || model.bufferUris().length > 0);
   const fetching = [
     model.needsDraco() && need('draco'),
     model.needsMeshopt() && needMeshopt(),
@@ -76,7 +79,7 @@ export async function parseModel(input: { blob: Blob; scene?: number | string })
   await Promise.all(fetching);
 
   const graph = model.graph();
-  for (let mesh = 0; mesh < model.meshCount(); mesh++) void ask('mesh', model.mesh(mesh));
+  for (let mesh = 0; mesh < model.meshCount(); mesh++) void ask('mesh', model.mesh(mesh), model.takeBoxes());
   const result = { graph, scenes: model.sceneNames(), warnings: model.warnings() };
   model.free();
   return result;

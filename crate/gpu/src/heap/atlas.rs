@@ -66,12 +66,17 @@ impl Atlas {
         }
     }
 
-    /// Places and copies what is new or has changed. True if anything was placed.
-    pub fn update(&mut self, gpu: &Gpu) -> Result<bool> {
+    /// Places what is new. True if there was any.
+    pub fn arrange(&mut self, gpu: &Gpu) -> Result<bool> {
         let has_new = self.residents.iter().any(|resident| resident.placements.is_empty());
         if has_new && !self.place(self.layers) {
             self.repack(gpu)?;
         }
+        Ok(has_new)
+    }
+
+    /// Copies the arranged images that are new or have changed. True if it stopped after `most` texels.
+    pub fn copy(&mut self, gpu: &Gpu, most: u32) -> Result<bool> {
         if self.texture.peek(gpu).is_none() {
             self.residents.iter_mut().for_each(|resident| resident.copied = None);
         }
@@ -95,12 +100,15 @@ impl Atlas {
             })?;
             *copied = Some(image.version());
             texels += image.desc().width * image.desc().height;
+            if texels >= most {
+                return Ok(true);
+            }
             if texels >= TEXELS_A_SUBMIT {
                 texels = 0;
                 gpu.flush();
             }
         }
-        Ok(has_new)
+        Ok(false)
     }
 
     pub fn texture(&self, gpu: &Gpu) -> Result<Rc<Allocation<wgpu::Texture>>> {

@@ -94,12 +94,22 @@ impl Heap {
         Ok(slot)
     }
 
-    /// Uploads the images that were added or written. A dispatch does it, if nothing has before.
-    pub fn prepare(&self) -> Result<()> {
+    /// Uploads about this many texels of the images that were added or written. True if some may be left.
+    pub(super) fn copy_images(&self, texels: u32) -> Result<bool> {
         let images = &mut *self.images.borrow_mut();
         for atlas in &mut images.atlases {
-            images.is_changed |= atlas.update(&self.gpu)?;
+            images.is_changed |= atlas.arrange(&self.gpu)?;
+            if atlas.copy(&self.gpu, texels)? {
+                return Ok(true);
+            }
         }
+        Ok(false)
+    }
+
+    /// Uploads the images that were added or written. A dispatch does it, if nothing has before.
+    pub fn prepare(&self) -> Result<()> {
+        self.copy_images(u32::MAX)?;
+        let images = &mut *self.images.borrow_mut();
         if !images.is_changed {
             return Ok(());
         }

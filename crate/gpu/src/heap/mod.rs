@@ -14,6 +14,9 @@ use crate::{
     bindings::{Bound, resolve},
 };
 
+/// A few milliseconds of uploading.
+const BYTES_A_SLICE: u32 = 4 << 20;
+
 /// One for each [`Gpu`]. Kernels that import `gpu/heap` have it bound for them.
 ///
 /// Buffer slots and image slots are numbered separately, and a new one takes the lowest free number.
@@ -41,6 +44,11 @@ impl Heap {
     /// The table that `rtHeapTexel` reads.
     pub fn data(&self) -> &Table {
         &self.data
+    }
+
+    /// Does a slice of the uploading that the next dispatch would do all at once. True if more may be left.
+    pub fn upload_some(&self) -> Result<bool> {
+        Ok(self.copy_images(BYTES_A_SLICE / 4)? || self.data.upload_some(BYTES_A_SLICE / 16)?)
     }
 
     /// Reserves texels of [`Heap::data`], without a slot.

@@ -2,13 +2,16 @@
 #![cfg(target_arch = "wasm32")]
 
 use bytemuck::cast_slice;
-use rayfront_bvh::Triangles;
+use rayfront_bvh::{Bounds, Triangles};
 use rayfront_error::{Error, Result, error};
 use rayfront_scene::gltf::{Codecs, Gltf, MeshoptView, SceneChoice};
 use rayfront_scene::mesh::DracoMesh;
 use rayfront_scene::wire::Wire;
 use rayfront_scene::{Attribute, MeshData, Primitive, Sky, hdr, tangents};
 use wasm_bindgen::prelude::*;
+
+/// From here on, a tree takes longer to build than another worker does to start.
+const TRIANGLES_FOR_A_JOB: usize = 1 << 15;
 
 #[wasm_bindgen(typescript_custom_section)]
 const DECODERS: &str = "export interface Decoders {
@@ -58,6 +61,7 @@ impl Codecs for Decoders {
 pub struct Model {
     gltf: Gltf,
     missing: Vec<(usize, String)>,
+    boxes: Option<Vec<Bounds>>,
 }
 
 #[wasm_bindgen]
@@ -71,7 +75,7 @@ impl Model {
     ) -> Result<Model> {
         let scene = index.map(SceneChoice::Index).or(name.as_deref().map(SceneChoice::Name));
         let mut gltf = Gltf::open(file, scene.unwrap_or(SceneChoice::Default), Box::new(decoders))?;
-        Ok(Self { missing: gltf.missing_buffers()?, gltf })
+        Ok(Self { missing: gltf.missing_buffers()?, gltf, boxes: None })
     }
 
     #[wasm_bindgen(js_name = bufferUris)]
@@ -133,19 +137,39 @@ impl Model {
         self.gltf.mesh_count()
     }
 
-    pub fn mesh(&self, number: usize) -> Result<Vec<u8>> {
-        with_tree(self.gltf.mesh(number)?)
+    pub fn forecast(&self) -> Vec<u8> {
+        self.gltf.forecast.to_wire()
+    }
+
+    /// A large mesh comes without its tree, and leaves boxes for `takeBoxes`.
+    pub fn mesh(&mut self, number: usize) -> Result<Vec<u8>> {
+        let mesh = self.gltf.mesh(number)?;
+        let boxes = boxes(&mesh)?;
+        if boxes.len() < TRIANGLES_FOR_A_JOB || mesh.is_deformable() {
+            return with_tree(&mesh, &boxes);
+        }
+        self.boxes = Some(boxes);
+        Ok(mesh.to_wire())
+    }
+
+    /// For `buildTree`, if the last mesh needs it.
+    #[wasm_bindgen(js_name = takeBoxes)]
+    pub fn take_boxes(&mut self) -> Option<Vec<f32>> {
+        self.boxes.take().map(bytemuck::cast_vec)
     }
 }
 
-/// A mesh and then its tree, as a scene takes them.
-fn with_tree(mesh: MeshData) -> Result<Vec<u8>> {
+fn boxes(mesh: &MeshData) -> Result<Vec<Bounds>> {
     let geometries = mesh.primitives.iter().map(|primitive| Triangles {
         positions: cast_slice(&primitive[Attribute::Position]),
         indices: Some(&primitive.indices),
     });
-    let tree = rayfront_bvh::build_triangles(&geometries.collect::<Vec<_>>())?;
-    Ok([mesh.to_wire(), tree.to_bytes()].concat())
+    rayfront_bvh::triangle_bounds(&geometries.collect::<Vec<_>>())
+}
+
+/// A mesh and then its tree, as a scene takes them.
+fn with_tree(mesh: &MeshData, boxes: &[Bounds]) -> Result<Vec<u8>> {
+    Ok([mesh.to_wire(), rayfront_bvh::build_boxes(boxes)?.to_bytes()].concat())
 }
 
 /// A scene's mesh that a program supplies.
@@ -172,7 +196,8 @@ impl MeshDraft {
         if wants_tangents && self.0[Attribute::Tangent].is_empty() {
             tangents::generate(&mut self.0, Attribute::Uv0);
         }
-        with_tree(MeshData::new(vec![self.0]))
+        let mesh = MeshData::new(vec![self.0]);
+        with_tree(&mesh, &boxes(&mesh)?)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use rayfront_bvh::Tree;
-use rayfront_error::Result;
+use rayfront_error::{Result, bail};
 use rayfront_gpu::Gpu;
 use rayfront_rt::accel::{self, Geometry, Mesh, Shape, Values};
 use rayfront_scene::{Attribute, MeshData, Primitive};
@@ -37,7 +37,7 @@ impl Asset {
     /// Without a tree, the GPU builds one.
     pub fn new(gpu: &Gpu, mut data: MeshData, tree: Option<Tree>) -> Result<Self> {
         let needs = vec![[false; 2]; data.primitives.len()].into();
-        if data.has(Attribute::Influences) || data.has(Attribute::Morphs) {
+        if data.is_deformable() {
             return Ok(Self { form: Form::Deformable(RestPose::new(gpu, &data, tree)?), data, needs });
         }
         let mesh = upload(gpu, &data, tree.as_ref())?;
@@ -48,6 +48,14 @@ impl Asset {
             }
         }
         Ok(Self { data, form: Form::Rigid(mesh), needs })
+    }
+
+    /// For a rigid mesh that was made without its tree, before its first use.
+    pub fn set_tree(&self, tree: &Tree) -> Result<()> {
+        match &self.form {
+            Form::Rigid(mesh) => mesh.set_tree(tree),
+            Form::Deformable(_) => bail!(InvalidArgument, "a deformable mesh comes with its tree"),
+        }
     }
 
     pub(super) fn triangle_count(&self) -> u64 {

@@ -8,12 +8,12 @@ use rayfront_gpu::{Bindings, Buffer, Gpu};
 use super::store::{Entry, Store};
 use crate::wgsl::{RT_FAN_IN, RT_MERGE_WAYS, RtBox, RtCluster, RtLevel, RtTree};
 
-const REDUCE: Entry = ("bvh/kernel/pyramid", "rtReduce");
-const MAKE_KEYS: Entry = ("bvh/kernel/sort", "rtMakeKeys");
-const MERGE: Entry = ("bvh/kernel/sort", "rtMerge");
-const BUILD_NODES: Entry = ("bvh/kernel/tree", "rtBuildNodes");
-const CLUSTER_NODES: Entry = ("bvh/kernel/cluster", "rtClusterNodes");
-const REFIT_NODES: Entry = ("bvh/kernel/tree", "rtRefitNodes");
+pub const REDUCE: Entry = ("bvh/kernel/pyramid", "rtReduce", "bvh boxes");
+pub const MAKE_KEYS: Entry = ("bvh/kernel/sort", "rtMakeKeys", "bvh keys");
+pub const MERGE: Entry = ("bvh/kernel/sort", "rtMerge", "bvh sort");
+pub const BUILD_NODES: Entry = ("bvh/kernel/tree", "rtBuildNodes", "bvh nodes");
+pub const CLUSTER_NODES: Entry = ("bvh/kernel/cluster", "rtClusterNodes", "bvh clusters");
+const REFIT_NODES: Entry = ("bvh/kernel/tree", "rtRefitNodes", "bvh refit");
 
 const KEY_SIZE: u64 = 16;
 
@@ -63,24 +63,24 @@ impl<'a> Job<'a> {
         Ok(Self { store, scratch, bindings, tree })
     }
 
-    pub fn run(&mut self, entry: Entry, label: &str, items: u32) -> Result<()> {
+    pub fn run(&mut self, entry: Entry, items: u32) -> Result<()> {
         self.bindings.set_uniform("rtTree", &self.tree);
-        self.store.run(entry, label, &self.bindings, items)
+        self.store.run(entry, &self.bindings, items)
     }
 
     /// Has `source` write the box of each item, and stacks the pyramid on them.
-    pub fn measure(&mut self, source: Entry, label: &str) -> Result<()> {
+    pub fn measure(&mut self, source: Entry) -> Result<()> {
         let mut level = RtLevel { first: 0, count: self.tree.count };
         // The levels above add a fifteenth, and each rounds up by under one box.
         fit(
             &self.scratch.boxes,
             u64::from(level.count + level.count / (RT_FAN_IN - 1) + 8) * size_of::<RtBox>() as u64,
         )?;
-        self.run(source, label, level.count)?;
+        self.run(source, level.count)?;
         while level.count > RT_FAN_IN {
             self.bindings.set_uniform("rtLevel", &level);
             level = RtLevel { first: level.first + level.count, count: level.count.div_ceil(RT_FAN_IN) };
-            self.run(REDUCE, "bvh boxes", level.count)?;
+            self.run(REDUCE, level.count)?;
         }
         Ok(())
     }
@@ -91,13 +91,13 @@ impl<'a> Job<'a> {
         fit(from, u64::from(count) * KEY_SIZE)?;
         fit(to, u64::from(count) * KEY_SIZE)?;
         self.bindings.set("rtKeysOut", from);
-        self.run(MAKE_KEYS, "bvh keys", count)?;
+        self.run(MAKE_KEYS, count)?;
         let mut run_length = 1;
         while run_length < count {
             self.bindings.set("rtKeys", from);
             self.bindings.set("rtKeysOut", to);
             self.bindings.set_uniform("rtRunLength", &run_length);
-            self.run(MERGE, "bvh sort", count)?;
+            self.run(MERGE, count)?;
             (from, to, run_length) = (to, from, run_length * RT_MERGE_WAYS);
         }
         self.bindings.set("rtKeys", from);
@@ -107,7 +107,7 @@ impl<'a> Job<'a> {
 
     /// The sorted items must have been measured again, in their new order.
     pub fn build_nodes(&mut self) -> Result<()> {
-        self.run(BUILD_NODES, "bvh nodes", self.tree.node_count)
+        self.run(BUILD_NODES, self.tree.node_count)
     }
 
     /// A better tree than [`Job::build_nodes`] makes, over two or more sorted items, in one workgroup.
@@ -115,11 +115,11 @@ impl<'a> Job<'a> {
     pub fn cluster_nodes(&mut self) -> Result<()> {
         fit(&self.scratch.clusters, 2 * u64::from(self.tree.count) * size_of::<RtCluster>() as u64)?;
         self.bindings.set("rtClusters", &self.scratch.clusters);
-        self.run(CLUSTER_NODES, "bvh clusters", 1)
+        self.run(CLUSTER_NODES, 1)
     }
 
     pub fn refit_nodes(&mut self) -> Result<()> {
-        self.run(REFIT_NODES, "bvh refit", self.tree.node_count)
+        self.run(REFIT_NODES, self.tree.node_count)
     }
 }
 

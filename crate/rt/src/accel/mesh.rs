@@ -15,9 +15,9 @@ use super::{
 };
 use crate::wgsl::{RT_MESH_DEPTH, RtCopy, RtGather, RtTree};
 
-const GATHER: Entry = ("bvh/kernel/primitives", "rtGatherPrimitives");
-const STORE_ORDER: Entry = ("bvh/kernel/primitives", "rtStoreOrder");
-const COPY_ATTRIBUTE: Entry = ("bvh/kernel/primitives", "rtCopyAttribute");
+pub(super) const GATHER: Entry = ("bvh/kernel/primitives", "rtGatherPrimitives", "mesh primitives");
+const STORE_ORDER: Entry = ("bvh/kernel/primitives", "rtStoreOrder", "mesh order");
+const COPY_ATTRIBUTE: Entry = ("bvh/kernel/primitives", "rtCopyAttribute", "mesh copy");
 
 /// One tree (a BLAS) over one or more geometries. Clones share it, and the last one frees it.
 #[derive(Clone)]
@@ -174,7 +174,7 @@ impl Mesh {
         let heap = self.gpu().heap()?;
         let bindings =
             Bindings::new().uniform("rtCopy", &copy).with("rtValues", from).with("rtTableOut", heap.data());
-        self.0.store.run(COPY_ATTRIBUTE, "mesh copy", &bindings, texels_for(vertices, components))?;
+        self.0.store.run(COPY_ATTRIBUTE, &bindings, texels_for(vertices, components))?;
         self.wrote(attribute)
     }
 
@@ -263,15 +263,15 @@ impl Mesh {
         }
 
         if stale == Stale::Records {
-            job.run(GATHER, "mesh primitives", *primitives)?;
+            job.run(GATHER, *primitives)?;
         } else if stale == Stale::Boxes {
-            job.measure(GATHER, "mesh primitives")?;
+            job.measure(GATHER)?;
             job.refit_nodes()?;
         } else {
-            job.measure(GATHER, "mesh primitives")?;
+            job.measure(GATHER)?;
             job.sort()?;
-            job.run(STORE_ORDER, "mesh order", primitives.div_ceil(4))?;
-            job.measure(GATHER, "mesh primitives")?;
+            job.run(STORE_ORDER, primitives.div_ceil(4))?;
+            job.measure(GATHER)?;
             job.build_nodes()?;
         }
         (state.stale, state.epoch) = (Stale::Nothing, store.gpu.epoch());

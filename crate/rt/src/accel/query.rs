@@ -67,7 +67,7 @@ impl Tlas {
             Answer::Arrays { .. } => "rtQueryToArrays",
             Answer::Occlusion => "rtQueryOcclusion",
         };
-        let kernel = self.store().kernel(("bvh/kernel/batch", name), "query", self.has_boxes())?;
+        let kernel = self.store().kernel(("bvh/kernel/batch", name, "query"), self.has_boxes())?;
         let flags =
             u32::from(query.culls_back) * RT_RAY_CULL_BACK + u32::from(query.culls_front) * RT_RAY_CULL_FRONT;
         let writes_normals = (query.answer == Answer::Arrays { normals: true }).into();

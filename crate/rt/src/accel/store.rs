@@ -29,8 +29,8 @@ const _: () = assert!(
 
 pub const NODE_SIZE: u64 = size_of::<Node>() as u64;
 
-/// A library file and an entry point in it.
-pub type Entry = (&'static str, &'static str);
+/// A library file, an entry point in it, and what timers know it as.
+pub type Entry = (&'static str, &'static str, &'static str);
 
 pub struct Store {
     pub gpu: Gpu,
@@ -161,12 +161,12 @@ impl Store {
         Ok(())
     }
 
-    /// Runs a kernel with one thread an item. Timers know it as `label`.
-    pub fn run(&self, entry: Entry, label: &str, bindings: &Bindings, items: u32) -> Result<()> {
-        self.kernel(entry, label, false)?.dispatch(bindings, threads(items))
+    /// Runs a kernel with one thread an item.
+    pub fn run(&self, entry: Entry, bindings: &Bindings, items: u32) -> Result<()> {
+        self.kernel(entry, false)?.dispatch(bindings, threads(items))
     }
 
-    pub fn kernel(&self, (file, name): Entry, label: &str, is_procedural: bool) -> Result<Kernel> {
+    pub fn kernel(&self, (file, name, label): Entry, is_procedural: bool) -> Result<Kernel> {
         let mut kernels = self.kernels.borrow_mut();
         if let Some((.., known)) = kernels.iter().find(|it| (it.0, it.1) == (name, is_procedural)) {
             return Ok(known.clone());

@@ -11,7 +11,7 @@ use super::{
     Instance, InstanceFlags, InstanceSource, Mesh, Shape,
     instances::Instances,
     store::Store,
-    top_tree::{INSTANCE_SIZE, TopTree},
+    top_tree::{INSTANCE_SIZE, TopTree, kernels},
 };
 
 const TRANSFORM_SIZE: u64 = 64;
@@ -197,6 +197,16 @@ impl Tlas {
     /// Frees the memory now, and lets go of the meshes. Any later use is an error.
     pub fn destroy(&self) {
         self.0.state.take();
+    }
+
+    /// Compiles side by side what the next build would compile in turn, while the browser's GPU thread waits.
+    pub async fn compile(&self) -> Result<()> {
+        let entries = kernels(&self.state()?.instances)?;
+        let mut all = Vec::new();
+        for entry in entries {
+            all.push(self.0.store.kernel(entry, false)?);
+        }
+        self.gpu().compile(&all.iter().collect::<Vec<_>>()).await
     }
 
     /// Brings the trees up to date, and adds all that the shaders in `bvh/` read.

@@ -7,16 +7,17 @@ use rayfront_gpu::{Bindings, Buffer};
 
 use super::{
     InstanceSource,
-    builder::{Job, Scratch, fit, nodes_for},
+    builder::{BUILD_NODES, CLUSTER_NODES, Job, MAKE_KEYS, MERGE, REDUCE, Scratch, fit, nodes_for},
     instances::Instances,
+    mesh::GATHER,
     store::{Entry, NODE_SIZE, Pool, Span, Store},
 };
 use crate::wgsl::{RT_LINK_DONE, RT_LINK_INSTANCE, RT_LINK_PART, RT_TLAS_DEPTH, RtInstance, RtTlas, RtTree};
 
-const PLACE_INSTANCES: Entry = ("bvh/kernel/instances", "rtPlaceInstances");
-const BOX_INSTANCES: Entry = ("bvh/kernel/instances", "rtBoxInstances");
-const WEIGH_INSTANCES: Entry = ("bvh/kernel/parts", "rtWeighInstances");
-const OPEN_INSTANCES: Entry = ("bvh/kernel/parts", "rtOpenInstances");
+const PLACE_INSTANCES: Entry = ("bvh/kernel/instances", "rtPlaceInstances", "tlas instances");
+const BOX_INSTANCES: Entry = ("bvh/kernel/instances", "rtBoxInstances", "tlas boxes");
+const WEIGH_INSTANCES: Entry = ("bvh/kernel/parts", "rtWeighInstances", "tlas parts");
+const OPEN_INSTANCES: Entry = ("bvh/kernel/parts", "rtOpenInstances", "tlas parts");
 
 pub const INSTANCE_SIZE: u64 = size_of::<RtInstance>() as u64;
 const SOURCE_SIZE: u64 = size_of::<InstanceSource>() as u64;
@@ -91,11 +92,11 @@ impl TopTree {
         job.bindings.set("rtTransforms", transforms);
         job.bindings.set("rtInstancesOut", &self.placed);
         self.bind(&mut job.bindings);
-        job.run(PLACE_INSTANCES, "tlas instances", count)?;
+        job.run(PLACE_INSTANCES, count)?;
         if count < 2 {
             return Ok(());
         }
-        job.measure(BOX_INSTANCES, "tlas boxes")?;
+        job.measure(BOX_INSTANCES)?;
         if let Some(parts) = parts {
             open(&mut job, parts, u64::from(nodes.end) * NODE_SIZE)?;
         }
@@ -103,9 +104,23 @@ impl TopTree {
         if count <= MOST_CLUSTERED {
             return job.cluster_nodes();
         }
-        job.measure(BOX_INSTANCES, "tlas boxes")?;
+        job.measure(BOX_INSTANCES)?;
         job.build_nodes()
     }
+}
+
+/// The kernels that [`TopTree::build`] runs, with the one that meshes with trees from the CPU need.
+pub fn kernels(instances: &Instances) -> Result<Vec<Entry>> {
+    let count = instances.sources.len() as u32;
+    let mut entries = vec![GATHER, PLACE_INSTANCES];
+    if count > 1 {
+        let nodes = if count <= MOST_CLUSTERED { CLUSTER_NODES } else { BUILD_NODES };
+        entries.extend_from_slice(&[BOX_INSTANCES, REDUCE, MAKE_KEYS, MERGE, nodes]);
+    }
+    if part_count(instances)?.is_some() {
+        entries.extend_from_slice(&[WEIGH_INSTANCES, OPEN_INSTANCES]);
+    }
+    Ok(entries)
 }
 
 /// How many parts to make room for, if any. Only the GPU knows whether the instances overlap.
@@ -127,8 +142,8 @@ fn open(job: &mut Job, count: u32, offset: u64) -> Result<()> {
     fit(parts, PART_SIZE * u64::from(count))?;
     job.bindings.set("rtWeights", weights);
     job.bindings.set("rtPartsOut", parts);
-    job.run(WEIGH_INSTANCES, "tlas parts", job.tree.count)?;
+    job.run(WEIGH_INSTANCES, job.tree.count)?;
     (job.tree.count, job.tree.first_leaf) = (count, RT_LINK_PART + (offset / PART_SIZE) as u32);
-    job.measure(OPEN_INSTANCES, "tlas parts")?;
+    job.measure(OPEN_INSTANCES)?;
     job.store.nodes.copy_from(offset, parts, 0, parts.size())
 }

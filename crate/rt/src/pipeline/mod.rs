@@ -169,14 +169,7 @@ impl RayPipeline {
     /// Compiles the kernels side by side, and gives the first error.
     pub async fn compile(&self) -> Result<()> {
         let Inner { gpu, generate, trace, shade, resolve, queues, .. } = &*self.0;
-        gpu.retrying(async || {
-            let kernels = [generate, trace, shade, resolve, &queues.prep, &queues.commit];
-            for verdict in kernels.map(Kernel::compile) {
-                verdict.await?;
-            }
-            Ok(())
-        })
-        .await
+        gpu.compile(&[generate, trace, shade, resolve, &queues.prep, &queues.commit]).await
     }
 
     /// Returns the queues' memory, for a caller that needs much of its own next. The next wave takes it again.

@@ -99,6 +99,7 @@ impl Gltf {
         let mut seen = vec![false; meshes.len()];
         let (mut triangles, mut skipped, mut needs_default) = (0, 0, false);
         for node in (0..nodes.len()).filter(|&node| self.hierarchy.shown[node]) {
+            self.forecast.has_lights |= nodes.at(node).extension("KHR_lights_punctual").exists();
             let mesh = nodes.at(node).get("mesh").optional_index_in(meshes).within("node", node)?;
             let Some(mesh) = mesh.filter(|&mesh| !std::mem::replace(&mut seen[mesh], true)) else { continue };
             for primitive in meshes.at(mesh).get("primitives").items().within("mesh", mesh)? {
@@ -106,7 +107,12 @@ impl Gltf {
                     0 => skipped += 1,
                     count => {
                         triangles += count as u64;
-                        needs_default |= !primitive.get("material").exists();
+                        let material = primitive.get("material");
+                        needs_default |= !material.exists();
+                        // A bad index is reported when the mesh is read.
+                        if let Ok(index) = material.index_in(root.get("materials")) {
+                            self.forecast.include(&self.materials.list[index]);
+                        }
                         self.needs_draco |= primitive.extension(super::mesh::DRACO).exists();
                         self.meshes.number(mesh);
                     }

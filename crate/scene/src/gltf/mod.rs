@@ -14,7 +14,7 @@ mod nodes;
 pub use buffer::MeshoptView;
 
 use crate::limits;
-use crate::material::Slot;
+use crate::material::{Forecast, Slot};
 use crate::mesh::DracoMesh;
 use hierarchy::Hierarchy;
 use json::{Json, Within};
@@ -51,6 +51,7 @@ pub struct Gltf {
     numbers: Allowance,
     expanded: Allowance,
     pub needs_draco: bool,
+    pub forecast: Forecast,
     /// What the file has and the scene will lack.
     pub warnings: Vec<String>,
 }
@@ -74,6 +75,7 @@ impl Gltf {
             numbers: Allowance::new(limits::NUMBERS, "numbers in its vertices and keyframes"),
             expanded: Allowance::new(limits::FILE_BYTES, "bytes after decompression"),
             needs_draco: false,
+            forecast: Forecast::default(),
             warnings,
             document,
         };

@@ -27,6 +27,15 @@ export class Draft {
     return accessors.push({ bufferView, type, componentType: 5126, count }) - 1;
   }
 
+  /** A mesh of indexed triangles. */
+  addMesh({ positions, indices }) {
+    const POSITION = this.add('VEC3', positions);
+    // The bits of the indices, which `add` copies as they are.
+    const accessor = this.add('SCALAR', new Float32Array(indices.buffer));
+    this.json.accessors[accessor].componentType = 5125;
+    return this.json.meshes.push({ primitives: [{ attributes: { POSITION }, indices: accessor }] }) - 1;
+  }
+
   /** Gives the square a base colour texture. */
   paint(uri) {
     const materials = [{ name: 'Paint', pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }];

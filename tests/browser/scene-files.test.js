@@ -111,6 +111,60 @@ test('URIs follow a redirect or a baseUrl, with progress; a 404 page and an abor
   });
 });
 
+test('large meshes, whose trees other workers build, keep their order and can be aborted', async () => {
+  const result = await inPage(async () => {
+    const { Draft } = await import('/tests/browser/gltf-helper.js');
+    const { cube } = await import('/tests/browser/accel-helper.js');
+    const gpu = await harness.gpu();
+    const draft = new Draft();
+    draft.json.nodes = [160, 1, 53].map((cuts, at) => ({
+      mesh: draft.addMesh(cube(cuts, (point) => point.map((it) => it / (at + 1)))),
+      translation: [3 * at, 0, 0],
+    }));
+    const scene = await gpu.loadScene(draft.files(), { precompile: false });
+    const distances = [];
+    for (const x of [0.1, 3.1, 6.1]) distances.push((await scene.raycast([x, 0.2, 5], [0, 0, -1])).distance);
+    scene.destroy();
+
+    const [before, abort, { postMessage }] = [gpu.memory.gpuBytes, new AbortController(), Worker.prototype];
+    Worker.prototype.postMessage = function (message, ...rest) {
+      if (message.job === 'buildTree') setTimeout(() => abort.abort());
+      postMessage.call(this, message, ...rest);
+    };
+    const failure = await harness.failure(
+      gpu.loadScene(draft.files(), { precompile: false, signal: abort.signal }),
+    );
+    Worker.prototype.postMessage = postMessage;
+    return { distances, failure, isFlat: gpu.memory.gpuBytes <= before };
+  });
+  assertLike(result, { distances: [4, 4.5, 14 / 3], failure: { code: 'aborted' }, isFlat: true });
+});
+
+test('a tracer takes over the shaders that the load of its model began', async () => {
+  const compiled = await inPage(async () => {
+    const { Draft } = await import('/tests/browser/gltf-helper.js');
+    const gpu = await rayfront.createGpu({ limits: 'default' });
+    const draft = new Draft();
+    draft.primitive.material = 1;
+    draft.json.materials = [
+      { extensions: { KHR_materials_sheen: { sheenColorFactor: [1, 1, 1] } } },
+      { alphaMode: 'MASK', emissiveFactor: [1, 0, 0] },
+    ];
+    const [labels, { createComputePipelineAsync }] = [[], GPUDevice.prototype];
+    GPUDevice.prototype.createComputePipelineAsync = function (descriptor) {
+      labels.push(descriptor.label);
+      return createComputePipelineAsync.call(this, descriptor);
+    };
+    const scene = await gpu.loadScene(draft.files(), { precompile: true });
+    const duringLoad = labels.splice(0);
+    await gpu.createPathTracer({ scene, environment: null });
+    Object.assign(GPUDevice.prototype, { createComputePipelineAsync });
+    gpu.destroy();
+    return { hasShade: duringLoad.includes('shade'), afterwards: labels };
+  });
+  assert.deepEqual(compiled, { hasShade: true, afterwards: [] });
+});
+
 test('a bad model names its cause, holds no memory, and the gpu goes on', async () => {
   const result = await inPage(async () => {
     const { Draft } = await import('/tests/browser/gltf-helper.js');

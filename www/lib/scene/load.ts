@@ -17,8 +17,8 @@ export interface LoadSceneOptions extends TaskOptions {
   /** Images with a longer side are scaled down. Default: what the device and the memory budget allow. */
   maxTextureSize?: number;
   /**
-   * Whether to compile the path tracer's shaders for this model while it loads. Default: for a file of 1 MiB
-   * or more, or with buffers in other files.
+   * Whether to compile the path tracer's shaders for this model while it loads. Default: true, but for a
+   * software adapter.
    */
   precompile?: boolean;
 }
@@ -89,6 +89,7 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
   try {
     return await Load.run(options, async (load) => {
       prepareWorker();
+      ahead(scene.raw.compile());
       const step = stepper(load.signal);
       const files = await openModel(source, options.baseUrl, load);
       const { blob, name } = files.main;
@@ -96,9 +97,8 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
       const trees: (() => Promise<void>)[] = [];
       const host: Partial<Host> = {
         buffer: async (uri) => (await files.read(uri)).blob,
-        forecast(bytes, isSlow) {
-          ahead(scene.raw.compile());
-          if (options.precompile ?? isSlow) ahead(parts.compileTracer(bytes));
+        forecast(bytes) {
+          if (options.precompile ?? !gpu.info.adapter.isSoftware) ahead(parts.compileTracer(bytes));
         },
         async mesh(bytes, boxes) {
           if (!boxes) return step(() => parts.addMesh(bytes));

@@ -11,8 +11,6 @@ import type { ModuleName } from './protocol.js';
 declare function importScripts(url: string): void;
 declare const MeshoptDecoder: typeof Meshopt;
 
-const LARGE_FILE = 2 ** 20;
-
 const initialisers = {
   loader: loader.initSync,
   draco: draco.initSync,
@@ -57,7 +55,7 @@ export async function parseModel(input: { blob: Blob; scene?: number | string })
     typeof scene === 'string' ? scene : undefined,
     decoders,
   );
-  void ask('forecast', model.forecast(), file.length >= LARGE_FILE || model.bufferUris().length > 0);
+  void ask('forecast', model.forecast());
   const fetching = [
     model.needsDraco() && need('draco'),
     model.needsMeshopt() && needMeshopt(),

@@ -11,8 +11,8 @@ export interface Host {
   buffer(uri: string): Promise<Blob>;
   /** Each image that a model uses, with its index in the file: a URI, or its contents. */
   images(images: { index: number; source: string | Blob; isEmissive: boolean }[]): void;
-  /** What shaders a model needs, and whether it will take long enough to load to start on them now. */
-  forecast(bytes: Uint8Array, isSlow: boolean): void;
+  /** What shaders a model needs. */
+  forecast(bytes: Uint8Array): void;
   /** The next mesh of a model: with its tree, or else with the boxes to build one from. */
   mesh(bytes: Uint8Array, boxes?: Float32Array): void;
 }

@@ -155,10 +155,10 @@ test('a shadow catcher keeps only the share of light that is blocked', async () 
       intensity: Math.sqrt(26) / 3,
     });
     const alphas = async (options) => {
-      const picture = await tracer.render(options);
+      const picture = await tracer.render({ ...options, region: { x: 3, y: 0, width: 10, height: 9 } });
       const alpha = (x, y) =>
         [0, 1, 2, 3].reduce((sum, at) => sum + pixel(picture, x - (at % 2), y - (at >> 1))[3] / 4, 0);
-      return [alpha(4, 8), alpha(4, 1), alpha(12, 8)];
+      return [alpha(1, 8), alpha(1, 1), alpha(9, 8)];
     };
     const ground = await alphas({ shadowCatcher: { height: 0 } });
     await tracer.scene.addMesh(square({ shadowCatcher: true }));

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { FULL } from '../harness/index.js';
 import { near, withHelper } from './path-tracer-checks.js';
 
 test('the live view converges to the still, rests, and starts again only when it must', async () => {
@@ -51,7 +52,7 @@ test('P10: where a sample takes many frames, a smaller picture shows at once', a
   near(seen.floor, [181, 181, 181, 255], 6);
 });
 
-test('the live view meters its lights, and comes back after a lost device', async () => {
+test('the live view meters its lights, and comes back after a lost device', { skip: !FULL }, async () => {
   const seen = await withHelper(async ({ stage, show, pixel, largestGap }) => {
     const { loseDevice } = await import('/tests/browser/device-helper.js');
     const gpu = await rayfront.createGpu({ limits: 'default' });

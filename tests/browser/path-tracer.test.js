@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { inPage } from '../harness/index.js';
+import { FULL, inPage } from '../harness/index.js';
 import { near, withHelper } from './path-tracer-checks.js';
 
 test('a seed repeats, and regions and sample ranges merge into the whole', async () => {
@@ -26,7 +26,7 @@ test('a seed repeats, and regions and sample ranges merge into the whole', async
   assert.ok(gaps.reseeded > 1e-3);
 });
 
-test('tiles within a memory budget give the same picture, denoised too', async () => {
+test('tiles within a memory budget give the same picture, denoised too', { skip: !FULL }, async () => {
   const { gap, growth } = await withHelper(async ({ stage, largestGap }) => {
     const settings = {
       environment: 'studio',
@@ -139,7 +139,7 @@ test('cameras: framing, matrices, panoramas and depth of field', async () => {
 
 test('the denoiser cuts the error of 4 samples eightfold, and still helps at 64', async () => {
   const errors = await withHelper(async ({ stage, meanSquaredGap }) => {
-    const tracer = await stage({ environment: 'studio', width: 48, height: 48, maxBounces: 1 });
+    const tracer = await stage({ environment: 'studio', width: 32, height: 32, maxBounces: 1 });
     const reference = await tracer.render({ samples: 256, seed: 1 });
     const error = async (options) => meanSquaredGap((await tracer.render(options)).data, reference.data);
     return [

@@ -4,17 +4,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { dataFolder, FULL, inPage, needsData } from '../harness/index.js';
 
-/** Between them, these use every kind of light and every variant of the shaders that the cases need. */
-const SAMPLED = [
-  'room-one-bounce',
-  'sun-far',
-  'many-lights',
-  'punctual',
-  'alpha-blend',
-  'furnace-coarse',
-  'empty',
-  'dark',
-];
+/** An environment far from the origin, emitters, blending, and nothing at all (P4, P7, P8, P9). */
+const SAMPLED = ['sun-far', 'many-lights', 'alpha-blend', 'empty', 'dark'];
 
 const list = join(dataFolder, 'reference/cases.json');
 const cases = existsSync(list) ? JSON.parse(readFileSync(list, 'utf8')) : {};

@@ -23,7 +23,7 @@ var unfiltered: texture_2d<u32>;
 var filtered: texture_storage_2d<rgba32uint, write>;
 
 // How many standard deviations apart two pixels may be and still mix.
-const NOISE_TOLERANCE = 3.0;
+const NOISE_TOLERANCE = 2.5;
 
 // `remember` and `gather` run on each band of the film.
 @compute @workgroup_size(8, 8)
@@ -84,7 +84,7 @@ fn pool(@builtin(global_invocation_id) id: vec3u) {
   let pooled = sqrt(select(max(means.z - means.y * means.y, 0.0), means.x, denoise.noiseScale > 0.0));
   // A lone bright sample is all noise. Saying so lets its neighbours take its light in full.
   let own = select(rtLuminance(centre.color) - means.y, centre.noise, denoise.noiseScale > 0.0);
-  centre.noise = max(pooled, 1.0 * own);
+  centre.noise = max(pooled, own);
   textureStore(filtered, id.xy, rtPackLighting(centre));
 }
 

@@ -1,4 +1,4 @@
-import { RayfrontError } from './error.js';
+import { demand, RayfrontError } from './error.js';
 
 /** A typed array, a `DataView` or an `ArrayBuffer`. */
 export type Bytes = ArrayBufferView | ArrayBuffer;
@@ -15,4 +15,10 @@ export function bytesOf(value: Bytes, name: string): Uint8Array {
   return ArrayBuffer.isView(value)
     ? new Uint8Array(value.buffer, value.byteOffset, value.byteLength)
     : new Uint8Array(value);
+}
+
+/** Given a lone number, a typed array's constructor would make that many zeros. @internal */
+export function numbersOf(values: ArrayLike<number>, name: string): ArrayLike<number> {
+  demand(Array.isArray(values) || ArrayBuffer.isView(values), `\`${name}\` must be an array of numbers`);
+  return values;
 }

@@ -36,8 +36,10 @@ async function inWgsl(options: ComputePassOptions): Promise<ComputePassOptions> 
   const from = options?.language ?? (isBytes(options?.code) ? 'spirv' : 'wgsl');
   if (from === 'wgsl') return options;
   const { translate } = await import('./shader.js');
-  const { code, file: fileName, defines, includes, entryPoint, constants = {}, ...rest } = options;
-  const values = Object.fromEntries(Object.entries(constants).map(([name, value]) => [name, Number(value)]));
+  const { code, file: fileName, defines, includes, entryPoint, constants, ...rest } = options;
+  const values = Object.fromEntries(
+    Object.entries(constants ?? {}).map(([name, value]) => [name, Number(value)]),
+  );
   const settings = {
     from,
     stage: 'compute',

@@ -1,3 +1,4 @@
+import { demand } from './error.js';
 import { loadPage } from './page-module.js';
 
 type Wasm = Awaited<ReturnType<typeof loadPage>>;
@@ -44,14 +45,16 @@ export class DomElement<T extends HTMLElement = HTMLElement> {
   }
 
   /** Changes the properties that are given, and keeps the others. */
-  set({ text, attributes = {}, style = {}, on = {}, children }: DomProperties): this {
-    for (const [name, value] of Object.entries(attributes)) {
+  set(properties: DomProperties): this {
+    const { text, attributes, style, on, children } = properties ?? {};
+    demand(!children || Array.isArray(children), '`children` must be an array');
+    for (const [name, value] of Object.entries(attributes ?? {})) {
       const absent = value === false || value == null;
       this.#wasm.setAttribute(this.node, name, absent ? null : value === true ? '' : String(value));
     }
-    for (const [name, value] of Object.entries(style))
+    for (const [name, value] of Object.entries(style ?? {}))
       this.#wasm.setStyle(this.node, name, String(value ?? ''));
-    for (const [event, listener] of Object.entries(on)) this.on(event, listener as EventListener);
+    for (const [event, listener] of Object.entries(on ?? {})) this.on(event, listener as EventListener);
     if (text !== undefined || children) this.#wasm.setText(this.node, String(text ?? ''));
     return children ? this.append(...children) : this;
   }
@@ -60,6 +63,7 @@ export class DomElement<T extends HTMLElement = HTMLElement> {
   on<K extends keyof HTMLElementEventMap>(event: K, listener: Listener<K>): () => void;
   on(event: string, listener: (event: Event) => void): () => void;
   on(event: string, listener: (event: Event) => void): () => void {
+    demand(typeof event === 'string' && typeof listener === 'function', 'on takes a name and a function');
     this.#wasm.listen(this.node, event, listener, true);
     return () => this.#wasm.listen(this.node, event, listener, false);
   }
@@ -120,6 +124,7 @@ export class Dom extends DomElement {
 
   /** This API for an element that you have already. */
   wrap<T extends HTMLElement>(node: T): DomElement<T> {
+    demand(node?.nodeType === Node.ELEMENT_NODE, 'wrap takes an element');
     return new DomElement(this.#wasm, node);
   }
 }

@@ -35,6 +35,11 @@ export class RayfrontError extends Error {
   }
 }
 
+/** Throws `invalid-argument` unless the condition holds. @internal */
+export function demand(condition: unknown, message: string): asserts condition {
+  if (!condition) throw new RayfrontError('invalid-argument', message);
+}
+
 /** The text of anything that was thrown. @internal */
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);

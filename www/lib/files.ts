@@ -1,5 +1,5 @@
 import { messageOf, RayfrontError } from './error.js';
-import { type Progress, type TaskOptions, throwIfAborted } from './task.js';
+import { checkTask, type Progress, type TaskOptions, throwIfAborted } from './task.js';
 
 /** One file: its URL, or its contents. */
 export type FileSource = string | URL | Blob | ArrayBuffer | ArrayBufferView;
@@ -28,9 +28,9 @@ export class Load {
 
   /** Settles as `work` does, unless the caller's signal aborts first. */
   static async run<T>(options: TaskOptions, work: (load: Load) => Promise<T>): Promise<T> {
+    checkTask(options ?? {});
     const load = new Load(options ?? {});
     try {
-      throwIfAborted(load.signal);
       const result = await work(load);
       throwIfAborted(load.signal);
       return result;

@@ -112,7 +112,8 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   createBuffer(data: ArrayBuffer): GpuBuffer<Uint8Array>;
   createBuffer(source: Bytes | { type: ArrayType<ArrayBufferView>; length?: number }): GpuBuffer {
     const given = isBytes(source) ? (source.constructor as ArrayType<ArrayBufferView>) : source?.type;
-    const type = given?.BYTES_PER_ELEMENT ? given : isBytes(source) && Uint8Array;
+    const type =
+      typeof given === 'function' && given.BYTES_PER_ELEMENT ? given : isBytes(source) && Uint8Array;
     if (!type)
       throw new RayfrontError('invalid-argument', 'createBuffer takes a typed array, or { type, length }');
     const buffer = new GpuBuffer<ArrayBufferView>(new this.wasm.RawBuffer(this.raw), type);
@@ -127,12 +128,12 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
 
   async loadTexture(source: TextureSource, options: LoadTextureOptions = {}): Promise<Texture> {
     const bitmap = await loadImage(this, source, options);
-    const format = options.colorSpace === 'linear' ? 'rgba8unorm' : 'rgba8unorm-srgb';
+    const format = options?.colorSpace === 'linear' ? 'rgba8unorm' : 'rgba8unorm-srgb';
     const texture = this.createTexture({
       width: bitmap.width,
       height: bitmap.height,
       format,
-      mips: options.mips,
+      mips: options?.mips,
     });
     texture.raw.writeBitmap(bitmap, undefined);
     return texture;

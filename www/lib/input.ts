@@ -69,8 +69,8 @@ export class Input extends Resource<RawInput, InputEvents> {
   }
 
   /** Takes the focus and turns on input methods and on-screen keyboards. Call it again when the caret moves. */
-  startText({ x = 0, y = 0 }: { x?: number; y?: number } = {}): void {
-    this.raw.textEntry(true, x, y);
+  startText(place?: { x?: number; y?: number }): void {
+    this.raw.textEntry(true, place?.x ?? 0, place?.y ?? 0);
   }
 
   stopText(): void {

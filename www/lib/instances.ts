@@ -60,7 +60,7 @@ function word(given: Entry['mask'], item: number, most: number, field: string): 
 export function countOf(entry: Entry): number {
   const { transforms, count } = entry ?? {};
   if (transforms === undefined) return count === undefined ? 1 : word(count, 0, 2 ** 32, 'count');
-  const held = transforms.byteLength / 64;
+  const held = transforms?.byteLength / 64;
   const isKnown = transforms instanceof Float32Array || transforms instanceof GpuBuffer;
   if (!isKnown || (count === undefined && !Number.isInteger(held))) {
     fail('transforms', 'a Float32Array or a buffer with 16 floats for each instance');

@@ -3,7 +3,7 @@ import { type Bytes, bytesOf, isBytes } from './bytes.js';
 import { RayfrontError } from './error.js';
 import type { Gpu } from './gpu.js';
 import { Resource } from './resource.js';
-import { type TaskOptions, throwIfAborted } from './task.js';
+import { checkTask, type TaskOptions } from './task.js';
 import type { RawMesh } from './wasm/main.js';
 import { runJob } from './worker/pool.js';
 
@@ -106,7 +106,7 @@ export class Mesh extends Resource<RawMesh> {
   /** @internal */
   static async create(gpu: Gpu, options: MeshOptions): Promise<Mesh> {
     const { build, signal, onProgress, geometries = [options] } = options ?? {};
-    throwIfAborted(signal);
+    checkTask({ signal, onProgress });
     if (!Array.isArray(geometries)) throw invalid('`geometries` must be an array');
     if (![undefined, 'cpu', 'gpu'].includes(build)) throw invalid("`build` must be 'cpu' or 'gpu'");
     const all: readonly GeometryOptions[] = geometries;

@@ -1,6 +1,6 @@
 import { type ArrayType, GpuBuffer } from './buffer.js';
 import { bytesOf } from './bytes.js';
-import { RayfrontError } from './error.js';
+import { demand, RayfrontError } from './error.js';
 import type { Camera } from './path-tracer-types.js';
 import type { RawTlas } from './wasm/main.js';
 
@@ -115,6 +115,7 @@ class Batch {
 export async function intersect(tlas: RawTlas, rays: Rays, options: IntersectOptions): Promise<Hits> {
   const batch = new Batch(rays);
   const hits: Partial<Record<keyof Hits, ArrayBufferView>> = options?.into ?? {};
+  demand(typeof hits === 'object', '`into` must be an object of typed arrays');
   for (const [name, type] of Object.entries(FIELDS) as [keyof Hits, ArrayType<ArrayBufferView>][]) {
     if (name === 'normal' && !options?.normals) continue;
     hits[name] = batch.output(type, hits[name], `into.${name}`, name === 'normal' ? 3 : 1);

@@ -1,4 +1,4 @@
-import { RayfrontError } from './error.js';
+import { demand, RayfrontError } from './error.js';
 
 /** The wasm object behind a resource. */
 export interface RawResource {
@@ -52,6 +52,7 @@ export abstract class Resource<Raw extends RawResource = RawResource, Events = u
     type: Type,
     listener: (event: (Events & ResourceEvents)[Type]) => void,
   ): () => void {
+    demand(typeof listener === 'function', 'a listener must be a function');
     this.addEventListener(type, listener as EventListener);
     return () => this.removeEventListener(type, listener as EventListener);
   }

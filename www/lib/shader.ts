@@ -1,5 +1,5 @@
 // The `rayfront/shader` entry. It needs no GPU, and works in Node.
-import { messageOf, RayfrontError } from './error.js';
+import { demand, messageOf, RayfrontError } from './error.js';
 import { lazyModule } from './modules.js';
 import type { Reflection, ShaderOptions, ShaderSource, TranslateOptions } from './shader-types.js';
 
@@ -21,6 +21,7 @@ function bytesOf(source: ShaderSource): Uint8Array {
 }
 
 async function call(name: 'translate' | 'reflect', source: ShaderSource, options: ShaderOptions) {
+  demand(typeof options === 'object', 'the options must be an object');
   const [bytes, json] = [bytesOf(source), JSON.stringify(options)];
   const wasm = await loadShaderTools();
   try {

@@ -1,6 +1,6 @@
 import { Clipboard } from './clipboard.js';
 import { type CameraTarget, Controls, type FlyOptions, type OrbitOptions } from './controls.js';
-import { messageOf, permitted, RayfrontError } from './error.js';
+import { demand, messageOf, permitted, RayfrontError } from './error.js';
 import type { Gpu } from './gpu.js';
 import { Input } from './input.js';
 import { Resource } from './resource.js';
@@ -22,6 +22,7 @@ const windows = new WeakMap<Canvas, GpuWindow>();
 function createCanvas(parent: Element | undefined): HTMLCanvasElement {
   if (!globalThis.document)
     throw new RayfrontError('unsupported', 'in a worker, a window needs an OffscreenCanvas');
+  demand(parent === undefined || typeof parent?.appendChild === 'function', '`parent` must be an element');
   const canvas = document.createElement('canvas');
   canvas.style.cssText = `display:block;width:100%;height:100%;${parent ? '' : 'position:fixed;inset:0'}`;
   return (parent ?? document.body).appendChild(canvas);

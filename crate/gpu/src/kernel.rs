@@ -124,6 +124,7 @@ impl Kernel {
 
     /// Records a dispatch whose size is the three words at `offset` bytes in `arguments`.
     pub fn dispatch_indirect(&self, bindings: &Bindings, arguments: &Buffer, offset: u64) -> Result<()> {
+        self.0.gpu.check_owns(arguments.gpu(), "the indirect buffer")?;
         arguments.check_range(offset, 12)?;
         let arguments = arguments.allocation()?;
         self.record(bindings, &|pass| pass.dispatch_workgroups_indirect(arguments.for_command(), offset))

@@ -1,6 +1,8 @@
+import { numbersOf } from '../bytes.js';
 import { RayfrontError } from '../error.js';
 import { wordsOf } from '../mesh.js';
 import { lend } from '../resource.js';
+import { checkTask } from '../task.js';
 import { runJob } from '../worker/pool.js';
 import { Material } from './material.js';
 import { idIn, type SceneNode } from './node.js';
@@ -24,12 +26,13 @@ export function adopt(scene: Scene, id: number, setUp: NodeOptions | ((node: Sce
 export async function addMesh(scene: Scene, options: SceneMeshOptions): Promise<SceneNode> {
   const { positions, normals, tangents, uvs, uvs1, colors, indices, material, signal, onProgress, ...rest } =
     options ?? {};
+  checkTask({ signal, onProgress });
   const given = Object.entries({ positions, normals, tangents, uvs, uvs1, colors }).filter(
     ([, values]) => values,
   );
   const attributes = given.map(([name, values]): [string, Float32Array] => [
     name,
-    Float32Array.from(values!),
+    new Float32Array(numbersOf(values!, name)),
   ]);
   const shared =
     material instanceof Material ? (idIn(scene, Material, material, 'material') as number) : undefined;

@@ -1,3 +1,4 @@
+import { numbersOf } from '../bytes.js';
 import { RayfrontError } from '../error.js';
 import { Material } from './material.js';
 import type { Scene } from './scene.js';
@@ -95,7 +96,8 @@ export class SceneNode {
       parent: idIn(this.scene, SceneNode, parent, 'parent'),
       material: idIn(this.scene, Material, material, 'material'),
     };
-    const matrices = instances === undefined ? undefined : new Float64Array(instances ?? []);
+    const matrices =
+      instances === undefined ? undefined : new Float64Array(numbersOf(instances ?? [], 'instances'));
     this.scene.raw.setNode(this.id, { ...rest, ...ids }, matrices);
     this.scene.emit('change', undefined);
     return this;

@@ -79,18 +79,26 @@ export function ensureWasmPack() {
   if (!version('wasm-pack') && !installCondaRust()) cargoInstall(folder, ['wasm-pack']);
 }
 
+function installFromDebian(packages, needed) {
+  const install = ['install', '-y', ...packages];
+  if (!version('apt-get') || process.getuid() !== 0)
+    fail(`The tests need ${needed}. On Debian, run: sudo apt-get ${install.join(' ')}`);
+  run('apt-get', ['update']);
+  run('apt-get', install, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+}
+
 /** Chromium, its driver, and the software Vulkan driver that the native GPU test falls back on. */
 export async function ensureBrowser() {
   const { findChromium } = await import('../tests/harness/chromium.js');
   const debian = version('apt-get');
   if (findChromium() && version('chromedriver') && (!debian || existsSync('/usr/share/vulkan/icd.d'))) return;
-  const install = ['install', '-y', 'chromium', 'chromium-driver', 'mesa-vulkan-drivers'];
-  if (!debian || process.getuid() !== 0) {
-    fail(
-      'The tests need Chromium and chromedriver on the PATH (CHROMIUM can name another Chrome). ' +
-        `On Debian, run: sudo apt-get ${install.join(' ')}`,
-    );
-  }
-  run('apt-get', ['update']);
-  run('apt-get', install, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  installFromDebian(
+    ['chromium', 'chromium-driver', 'mesa-vulkan-drivers'],
+    'Chromium and chromedriver on the PATH (CHROMIUM can name another Chrome)',
+  );
+}
+
+export async function ensureFirefox() {
+  const { findFirefox } = await import('../tests/harness/firefox.js');
+  if (!findFirefox()) installFromDebian(['firefox-esr'], 'Firefox on the PATH (FIREFOX can name another)');
 }

@@ -3,7 +3,14 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { attempt, fail, root, run } from './process.js';
-import { ensureBrowser, ensurePackages, ensureRust, ensureWasmBindgen, ensureWasmPack } from './setup.js';
+import {
+  ensureBrowser,
+  ensureFirefox,
+  ensurePackages,
+  ensureRust,
+  ensureWasmBindgen,
+  ensureWasmPack,
+} from './setup.js';
 
 function nodeTests(folder) {
   const files = readdirSync(join(root, folder)).filter((file) => file.endsWith('.test.js'));
@@ -32,6 +39,7 @@ if (values.full) process.env.FULL = '1';
 ensurePackages();
 ensureRust();
 await ensureBrowser();
+if (process.env.FULL) await ensureFirefox();
 if (chosen.includes('browser') || chosen.includes('package')) run(process.execPath, ['scripts/build.js']);
 
 const failed = chosen.filter((name) => {

@@ -92,6 +92,12 @@ function slack(origin, direction, [a, b, c]) {
   return (2e-6 * largest * Math.hypot(...normal)) / Math.abs(dot(direction, normal));
 }
 
+/** At a grazing angle the slack in `t` slides the hit along the triangle, and so moves its weights. */
+function isWithinSlack(origin, direction, [a, b, c], [u, v]) {
+  const moved = plus(plus([0, 0, 0], minus(b, a), u), minus(c, a), v);
+  return Math.hypot(...moved) < slack(origin, direction, [a, b, c]) * Math.hypot(...direction);
+}
+
 /** Within this of an edge, in barycentric terms, single precision may rightly go either way. */
 const EDGE = 2e-3;
 
@@ -118,7 +124,10 @@ export function compare(instances, rays, hits) {
       found++;
       const triangle = instances[hits.instance[i]]?.[hits.primitive[i]];
       const { t, u, v, margin } = triangle ? intersect(origin, direction, triangle) : {};
-      const isOnIt = margin > -EDGE && Math.hypot(u - hits.u[i], v - hits.v[i]) < 2 * EDGE;
+      const miss = [u - hits.u[i], v - hits.v[i]];
+      const isOnIt =
+        margin > -EDGE &&
+        (Math.hypot(...miss) < 2 * EDGE || isWithinSlack(origin, direction, triangle, miss));
       const isInRange = hits.t[i] > tMin && hits.t[i] < tMax;
       isRight =
         isOnIt &&

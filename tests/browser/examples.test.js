@@ -1,27 +1,33 @@
 // Every folder of examples/ must come to look like its expected.png, which is also its thumbnail on the site.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
-import { root } from '../../scripts/process.js';
-import { openTab } from '../harness/index.js';
+import { EXAMPLE_VIEW, examples, exampleStarted } from '../harness/examples.js';
+import { FULL, openTab } from '../harness/index.js';
 import { comesToLookLike } from '../harness/pictures.js';
 
-async function openExample(name) {
-  const viewport = { width: 480, height: 320 };
-  const tab = await openTab({ path: `/examples/${name}/`, viewport, deviceScaleFactor: 0.5 });
-  // Resolves once the script has run to its end.
-  await tab.run(async (name) => void (await import(`/examples/${name}/main.js`)), name);
+/** Whatever the page asks for, it gets the device that `limits: 'default'` gives. */
+function grantOnlyDefaults() {
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = function () {
+    return requestDevice.call(this);
+  };
+}
+
+async function openExample(name, limits) {
+  const prepare = (page) => limits === 'default' && page.addInitScript(grantOnlyDefaults);
+  const tab = await openTab({ path: `/examples/${name}/`, prepare, ...EXAMPLE_VIEW });
+  await exampleStarted(tab, name);
   return tab;
 }
 
-const folders = readdirSync(join(root, 'examples'));
-for (const name of folders.filter((name) => existsSync(join(root, 'examples', name, 'main.js')))) {
-  test(`example: ${name}`, async (t) => {
-    const tab = await openExample(name);
-    t.after(() => tab.close());
-    await comesToLookLike(tab, name, `examples/${name}/expected.png`);
-  });
+for (const limits of FULL ? ['default', 'best'] : ['default']) {
+  for (const name of examples) {
+    test(`example: ${name}, at ${limits} limits`, async (t) => {
+      const tab = await openExample(name, limits);
+      t.after(() => tab.close());
+      await comesToLookLike(tab, name, `examples/${name}/expected.png`);
+    });
+  }
 }
 
 test('the shader playground shows an error as it is typed', async () => {

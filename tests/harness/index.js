@@ -1,11 +1,10 @@
 // What browser tests import. A test file gets one browser and one server, started at first use.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
 import { after } from 'node:test';
 import { PNG } from 'pngjs';
-import { root } from '../../scripts/process.js';
 import { launchChromium } from './chromium.js';
+import { writePng } from './pictures.js';
 import { dataFolder, serveCheckout } from './server.js';
 
 export { dataFolder };
@@ -27,12 +26,6 @@ after(async () => {
   await browser?.close();
   server?.close();
 });
-
-function writePng(name, bytes) {
-  const path = join(root, 'test-output', `${name}.png`);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, bytes);
-}
 
 /** A browser tab whose every step fails if the page has thrown or logged an error. */
 class Tab {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { PNG } from 'pngjs';
 import { root } from '../../scripts/process.js';
@@ -9,6 +9,12 @@ const PATIENCE_MS = 180_000;
 
 /** Of 255. Noise and other machines' fonts stay below these; a missing object does not. */
 const isClose = ({ mean, worst }) => mean < 4 && worst < 48;
+
+export function writePng(name, bytes) {
+  const path = join(root, 'test-output', `${name}.png`);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, bytes);
+}
 
 /** Compares the mean colours of square blocks of two RGBA8 pictures, which averages noise away. */
 function blockDifference(actual, expected) {

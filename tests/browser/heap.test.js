@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { inPage } from '../harness/index.js';
+import { FULL, inPage } from '../harness/index.js';
 
 test('heap images of mixed sizes sample as textures of their own do', async () => {
   const worst = await inPage(async () => {
@@ -81,4 +81,57 @@ test('slots are indexed at run time, follow writes, and are freed and reused', a
     [0, 0, 0, 0],
   ]);
   assert.equal(failure.code, 'out-of-range');
+});
+
+test('after random adds, changes and frees, every slot holds its own data and no other', async () => {
+  const { checked, wrong } = await inPage(
+    async (rounds) => {
+      const { seeded } = await import('/tests/browser/accel-helper.js');
+      const gpu = await rayfront.createGpu({ limits: 'default' });
+      const [random, { heap }, SLOTS] = [seeded(5), gpu, 16];
+      const upTo = (most) => Math.floor(most * Math.abs(random()) ** 2);
+      // For each slot: how many values it has, and how many of them are not its mark.
+      const pass = await gpu.createComputePass({
+        code: `#import gpu/heap
+          var<storage> marks: array<vec2u>; var<storage, read_write> found: array<vec4u>;
+          @compute @workgroup_size(${SLOTS}) fn main(@builtin(local_invocation_index) slot: u32) {
+            let size = vec2u(rtHeapSize(slot));
+            var result = vec4u(rtHeapLength(slot), 0, size.x * size.y, 0);
+            for (var i = 0u; i < result.x; i++) { result.y += u32(rtHeapU32(slot, i) != marks[slot].x); }
+            for (var i = 0u; i < result.z; i++) {
+              result.w += u32(pack4x8unorm(rtHeapLoad(slot, vec2i(vec2(i % size.x, i / size.x)))) != marks[slot].y);
+            }
+            found[slot] = result;
+          }`,
+      });
+      const found = gpu.createBuffer(new Uint32Array(4 * SLOTS));
+      const [marks, expected] = [new Uint32Array(2 * SLOTS), new Uint32Array(4 * SLOTS)];
+      const wrong = [];
+      let checked = 0;
+      for (let step = 1; step <= 10 * rounds; step++) {
+        const kind = step % 2;
+        const name = ['Buffer', 'Image'][kind];
+        const [width, height] = [1 + upTo(step % 7 ? 60 : 1200), 1 + upTo(12)];
+        const data = new Uint32Array(width * height).fill(step);
+        const value = kind ? gpu.createTexture({ width, height, format: 'rgba8unorm', data }) : data;
+        let slot = Math.floor(Math.abs(random()) * SLOTS);
+        const isTaken = expected[4 * slot + 2 * kind] > 0;
+        const isFreed = isTaken && random() < 0;
+        if (isFreed) heap[`free${name}`](slot);
+        else if (isTaken) heap[`set${name}`](slot, value);
+        else slot = heap[`add${name}`](value);
+        [marks[2 * slot + kind], expected[4 * slot + 2 * kind]] = [step, isFreed ? 0 : data.length];
+        value.destroy?.();
+        if (step % 10 > 0) continue;
+        pass.dispatch({ workgroups: 1, bindings: { marks, found } });
+        (await found.read()).forEach((it, at) => it === expected[at] || wrong.push({ step, at, it }));
+        checked += expected.filter(Boolean).length;
+      }
+      gpu.destroy();
+      return { checked, wrong };
+    },
+    FULL ? 500 : 30,
+  );
+  assert.deepEqual(wrong.slice(0, 5), []);
+  assert.ok(checked > 300);
 });

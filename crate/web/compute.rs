@@ -4,7 +4,7 @@ use rayfront_gpu::{Gpu, Kernel};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    bindings::RawBindings, buffer::RawBuffer, gpu::RawGpu, options::Options, shader::RawShader, task::promise,
+    bindings::RawBindings, buffer::RawBuffer, gpu::RawGpu, options::Options, shader::RawShader, task::promise, window::RawFrame,
 };
 
 #[wasm_bindgen]
@@ -42,6 +42,20 @@ impl RawComputePass {
         self.gpu.isolated(|| self.kernel.dispatch(&bindings, groups))
     }
 
+    /// Takes `{ workgroups }`, which by default give each pixel of the frame one thread.
+    pub fn draw(&self, frame: &RawFrame, bindings: &RawBindings, options: JsValue) -> Result<()> {
+        let (frame, options) = (frame.get()?, Options::new(options)?);
+        self.gpu.check_owns(frame.gpu(), "the window")?;
+        let covering = || {
+            let ([width, height], [x, y]) = (frame.size(), workgroup_size(&self.kernel.linked().code)?);
+            Some([width.div_ceil(x), height.div_ceil(y), 1])
+        };
+        let groups = options.extent("workgroups")?.or_else(covering);
+        let expected = "given, as the shader's @workgroup_size is not plain numbers";
+        let groups = groups.ok_or_else(|| options.invalid("workgroups", expected))?;
+        rayfront_ui::draw_pass(&frame, &self.kernel, bindings.resolve()?, groups)
+    }
+
     /// `range` is `{ byteOffset }`.
     #[wasm_bindgen(js_name = dispatchIndirect)]
     pub fn dispatch_indirect(
@@ -53,4 +67,11 @@ impl RawComputePass {
         let (bindings, (offset, _)) = (bindings.resolve()?, arguments.range(&Options::new(range)?)?);
         self.gpu.isolated(|| self.kernel.dispatch_indirect(&bindings, &arguments.0, offset))
     }
+}
+
+/// Along x and y, where the code gives them as numbers.
+fn workgroup_size(code: &str) -> Option<[u32; 2]> {
+    let (sides, _) = code.split_once("@workgroup_size")?.1.split_once('(')?.1.split_once(')')?;
+    let mut sides = sides.split_terminator(',').map(|side| side.trim().trim_end_matches(['u', 'i']).parse().ok());
+    Some([sides.next()??, sides.next().unwrap_or(Some(1))?])
 }

@@ -24,6 +24,7 @@ mod scene;
 mod shader;
 mod task;
 mod texture;
+mod ui;
 pub mod window;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]

@@ -9,7 +9,7 @@ use crate::{gpu::RawGpu, options::Options, task::promise};
 
 /// All that users can import.
 pub fn libraries() -> Vec<Library> {
-    vec![rayfront_gpu::WGSL, rayfront_rt::WGSL, rayfront_pathtracer::WGSL]
+    vec![rayfront_gpu::WGSL, rayfront_rt::WGSL, rayfront_pathtracer::WGSL, rayfront_ui::WGSL]
 }
 
 #[wasm_bindgen]

@@ -4,7 +4,7 @@ import type { Gpu } from './gpu.js';
 import { rawOf, Resource } from './resource.js';
 import type { Tlas } from './tlas.js';
 import { type Bindings, type ShaderOptions, UserShader } from './user-shader.js';
-import type { RawComputePass } from './wasm/main.js';
+import type { RawComputePass, RawFrame } from './wasm/main.js';
 
 export interface ComputePassOptions extends Omit<ShaderOptions, 'code'> {
   /** WGSL as for any shader, GLSL text, or the bytes of a SPIR-V module. */
@@ -80,6 +80,12 @@ export class ComputePass extends Resource<RawComputePass> {
       const range = indirect instanceof GpuBuffer ? { buffer: indirect } : indirect;
       raw.dispatchIndirect(bindings, rawOf(range?.buffer, GpuBuffer, '`indirect` must be a buffer'), range);
     });
+  }
+
+  /** Called by `frame.draw`. The shader reads and writes the frame through `#import ui/frame`. */
+  drawInto(frame: RawFrame, options?: Omit<DispatchOptions, 'indirect'>): void {
+    const { raw } = this;
+    this.shader.bind(options, (bindings) => raw.draw(frame, bindings, options));
   }
 
   override destroy(): void {

@@ -19,6 +19,9 @@ import { Scene } from './scene/scene.js';
 import type { TaskOptions } from './task.js';
 import { type LoadTextureOptions, Texture, type TextureOptions, type TextureSource } from './texture.js';
 import { type Instances, Tlas } from './tlas.js';
+import type { TaskOptions } from './task.js';
+import type { Font } from './ui/font.js';
+import type { Ui, UiOptions } from './ui/ui.js';
 import type { RawGpu } from './wasm/main.js';
 import type { WindowOptions } from './window-types.js';
 import { GpuWindow } from './window.js';
@@ -178,6 +181,16 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
 
   createRayPipeline(options: RayPipelineOptions): Promise<RayPipeline> {
     return withToolkit(async () => (await import('./ray-pipeline.js')).RayPipeline.create(this, options));
+  }
+
+  /** A list of 2D items. The code that builds and draws them is fetched at the first call. */
+  async createUi(options: UiOptions = {}): Promise<Ui> {
+    return (await import('./ui/ui.js')).Ui.create(this, options);
+  }
+
+  /** Takes TrueType, OpenType, WOFF and WOFF2. The text engine is fetched at the first call. */
+  async loadFont(source: FileSource, options: TaskOptions = {}): Promise<Font> {
+    return (await import('./ui/font.js')).Font.load(source, options);
   }
 
   /** Resolves when the GPU has done all that was asked of it so far. */

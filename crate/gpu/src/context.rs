@@ -56,6 +56,10 @@ impl Gpu {
         self.link().device.clone()
     }
 
+    pub fn queue(&self) -> wgpu::Queue {
+        self.link().queue.clone()
+    }
+
     pub fn limits(&self) -> wgpu::Limits {
         self.link().limits.clone()
     }

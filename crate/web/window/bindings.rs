@@ -40,6 +40,14 @@ impl RawFrame {
 }
 
 #[wasm_bindgen]
+impl RawFrame {
+    #[wasm_bindgen(unchecked_return_type = "{ width: number, height: number, pixelRatio: number }")]
+    pub fn size(&self) -> JsValue {
+        self.0.upgrade().map(|window| window.describe_size()).unwrap_or_default()
+    }
+}
+
+#[wasm_bindgen]
 pub struct RawWindow(Rc<Window>);
 
 #[wasm_bindgen]

@@ -1,0 +1,57 @@
+import { Op } from '../wasm/ui.js';
+import { choice, number, rect } from './arguments.js';
+import type { Numbers } from './queue.js';
+import { UiShapes } from './shapes.js';
+import { ALIGNS } from './texts.js';
+import type * as T from './types.js';
+
+const THEME = { background: '#2a2f3a', border: '#566072', text: '#f2f4f8', accent: '#3d8bfd' };
+
+function shareOf({ value, min = 0, max = 1 }: T.RangeOptions): number {
+  return (number('value', value) - min) / (max - min);
+}
+
+/** A list of items. Its widgets only draw the state that they are given; an `Interaction` makes them respond. */
+export class UiList extends UiShapes {
+  /** Text in the middle of a rectangle's height, cut off at its edges. */
+  label(text: string, options: T.LabelOptions): void {
+    const box = rect(options);
+    const color = this.shared.colors.pack(options.color ?? THEME.text);
+    this.push(Op.Label, [...box, this.#line(text, options), choice('align', options.align, ALIGNS), color]);
+  }
+
+  button(options: T.WidgetOptions): void {
+    this.#widget(Op.Button, options, [...rect(options), this.#line(options.label, options)]);
+  }
+
+  checkbox(options: T.CheckboxOptions): void {
+    this.#widget(Op.Checkbox, options, [...rect(options), this.#line(options.label, options), options.checked]);
+  }
+
+  slider(options: T.RangeOptions): void {
+    this.#widget(Op.Slider, options, [...rect(options), shareOf(options)]);
+  }
+
+  progressBar(options: T.RangeOptions): void {
+    this.#widget(Op.ProgressBar, options, [...rect(options), shareOf(options)]);
+  }
+
+  textField(options: T.TextFieldOptions): void {
+    const box = rect(options);
+    const { value = '', placeholder, composition = [0, 0], scroll = 0 } = options;
+    const [anchor, caret] = options.selection ?? [value.length, value.length];
+    const text = this.#line(value || placeholder, options);
+    this.#widget(Op.TextField, options, [...box, text, anchor, caret, composition[0], composition[1], scroll, !value]);
+  }
+
+  #line(text: string | undefined, style: T.FontStyle): number {
+    return this.raw && this.shared.texts.line(String(text ?? ''), style);
+  }
+
+  #widget(op: Op, options: T.WidgetOptions, numbers: Numbers): void {
+    const { colors, hovered = false, pressed = false, focused = false, disabled = false } = options;
+    const pack = (name: keyof T.WidgetColors): number => this.shared.colors.pack(colors?.[name] ?? THEME[name]);
+    const look = [pack('background'), pack('border'), pack('text'), pack('accent')];
+    this.push(op, [...numbers, ...look, hovered, pressed, focused, disabled]);
+  }
+}

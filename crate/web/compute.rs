@@ -4,7 +4,8 @@ use rayfront_gpu::{Gpu, Kernel};
 use wasm_bindgen::prelude::*;
 
 use crate::{
-    bindings::RawBindings, buffer::RawBuffer, gpu::RawGpu, options::Options, shader::RawShader, task::promise, window::RawFrame,
+    bindings::RawBindings, buffer::RawBuffer, gpu::RawGpu, options::Options, shader::RawShader,
+    task::promise, window::RawFrame,
 };
 
 #[wasm_bindgen]
@@ -72,6 +73,7 @@ impl RawComputePass {
 /// Along x and y, where the code gives them as numbers.
 fn workgroup_size(code: &str) -> Option<[u32; 2]> {
     let (sides, _) = code.split_once("@workgroup_size")?.1.split_once('(')?.1.split_once(')')?;
-    let mut sides = sides.split_terminator(',').map(|side| side.trim().trim_end_matches(['u', 'i']).parse().ok());
+    let mut sides =
+        sides.split_terminator(',').map(|side| side.trim().trim_end_matches(['u', 'i']).parse().ok());
     Some([sides.next()??, sides.next().unwrap_or(Some(1))?])
 }

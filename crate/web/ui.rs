@@ -102,7 +102,8 @@ impl RawCompositor {
     /// Draws now, on a frame of its own, and resolves to that frame's bytes.
     #[wasm_bindgen(unchecked_return_type = "Promise<Uint8Array>")]
     pub fn render(&self, passes: &[u32], bindings: &RawBindings, options: JsValue) -> Result<Promise> {
-        let (gpu, options, passes) = (self.0.gpu(), Options::new(options)?, bytemuck::cast_slice::<_, Pass>(passes));
+        let (gpu, options, passes) =
+            (self.0.gpu(), Options::new(options)?, bytemuck::cast_slice::<_, Pass>(passes));
         let ([width, height], task) = (options.picture_size()?, Task::new(&options)?);
         let frame = Frame::new(gpu, width, height)?;
         frame.clear(options.frame_color("background")?.unwrap_or_default());

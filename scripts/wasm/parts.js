@@ -7,7 +7,7 @@ const exportsOf = (...patterns) => new RegExp(`^(__wbg_)?(${patterns.join('|')})
  */
 export const PARTS = {
   toolkit: exportsOf(
-    'raw(shader|bindings|computepass|stages|raypipeline|mesh)_.*',
+    'raw(shader|bindings|computepass|stages|raypipeline|compositor|mesh)_.*',
     // A scene's TLAS is had without waiting, and has the other methods.
     'rawtlas_(new|intersect|cameraRay|bindTo|mesh|remove|roomFor|setTransforms|setTransformsFrom|settings|write)',
     'rawscene_(bindTo|checkProgram)',

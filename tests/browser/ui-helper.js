@@ -79,10 +79,6 @@ function canvasList(context, pixelRatio) {
       context.drawImage(context.canvas, 0, 0);
       context.restore();
     },
-    text(text, { x, y, size, color, font, baseline }) {
-      Object.assign(context, { font: `${size}px ${font}`, fillStyle: color });
-      context.fillText(text, x, y + baseline);
-    },
     clip: (shape) => context.clip(outline(shape)),
     rotate: (degrees) => context.rotate((degrees * Math.PI) / 180),
     scale: (x, y = x) => context.scale(x, y),
@@ -124,7 +120,10 @@ export function saveStack(name, ...images) {
 /** Draws with both, saves ours over the canvas's, and gives their difference. */
 export async function versusCanvas(name, width, height, draw, options) {
   const settings = { background: '#182028', ...options };
-  const [ours, theirs] = [await shot(width, height, draw, settings), canvasShot(width, height, draw, settings)];
+  const [ours, theirs] = [
+    await shot(width, height, draw, settings),
+    canvasShot(width, height, draw, settings),
+  ];
   await saveStack(name, ours, theirs);
   return difference(ours, theirs);
 }
@@ -146,4 +145,42 @@ export function ink(image) {
     }
   }
   return { ...total, x: total.x / total.sum, y: total.y / total.sum, steepness: total.steepness / total.sum };
+}
+
+const fonts = {};
+
+/** A file of the test data as a loaded font, and as a CSS family that the browser knows. */
+export function fontOf(file) {
+  const load = async () => {
+    const [url, family] = [`/data/fonts/${file}`, file.split('-')[0]];
+    document.fonts.add(await new FontFace(family, `url(${url})`, { weight: '1 1000' }).load());
+    return { font: await (await harness.gpu()).loadFont(url), family };
+  };
+  return (fonts[file] ??= load());
+}
+
+/** The ink and width of a text from the UI and from a 2D canvas, and the share of ink that differs in 3×3 blocks. */
+export async function textBeside(name, text, { scale = 1, ...style }, family, [width, height]) {
+  const [options, measured] = [{ background: '#000' }, (await emptyUi()).measureText(text, style)];
+  const draw = (ui) => [ui.scale(scale), ui.text(text, { ...style, x: 4 / scale })];
+  let canvasWidth;
+  const drawOnCanvas = (_, context) => {
+    const direction = /^[\u0590-\u06ff]/.test(text) ? 'rtl' : 'ltr';
+    Object.assign(context, { font: `${style.size}px ${family}`, fillStyle: '#fff', direction, textAlign: 'left' });
+    context.scale(scale, scale);
+    context.fillText(text, 4 / scale, Math.round(scale * measured.baseline) / scale);
+    canvasWidth = context.measureText(text).width;
+  };
+  const [ours, theirs] = [await shot(width, height, draw, options), canvasShot(width, height, drawOnCanvas, options)];
+  await saveStack(name, ours, theirs);
+
+  const blocks = new Float64Array(ours.data.length);
+  let total = 0;
+  ours.data.forEach((byte, at) => {
+    const [x, y] = [(at >> 2) % width, Math.floor((at >> 2) / width)];
+    blocks[4 * (y - (y % 3)) * width + 4 * (x - (x % 3)) + (at % 4)] += byte - theirs.data[at];
+    total += at % 4 < 3 ? theirs.data[at] : 0;
+  });
+  const unlike = blocks.reduce((sum, block) => sum + Math.abs(block), 0) / total;
+  return { ours: { ...ink(ours), width: measured.width }, theirs: { ...ink(theirs), width: canvasWidth }, unlike };
 }

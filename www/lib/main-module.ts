@@ -26,5 +26,5 @@ function part(name: string, bundled: () => URL): WithPart {
   };
 }
 
-/** For users' own shaders, meshes and ray queries. @internal */
+/** For users' own shaders, meshes, ray queries and the UI. @internal */
 export const withToolkit = part('toolkit', () => new URL('./wasm/toolkit_bg.wasm', import.meta.url));

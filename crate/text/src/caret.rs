@@ -10,7 +10,8 @@ impl Layout {
     /// The top of a caret before the character at `place`.
     pub fn caret(&self, place: usize) -> [f32; 2] {
         let inside = self.cells.iter().find(|cell| cell.bytes.contains(&place));
-        let before = || self.cells.iter().filter(|cell| cell.bytes.end <= place).max_by_key(|cell| cell.bytes.end);
+        let before =
+            || self.cells.iter().filter(|cell| cell.bytes.end <= place).max_by_key(|cell| cell.bytes.end);
         inside.or_else(before).map_or([0.0; 2], |cell| [self.edge(cell, place), self.top(cell)])
     }
 
@@ -18,7 +19,9 @@ impl Layout {
     pub fn place_at(&self, [x, y]: [f32; 2]) -> usize {
         let line = ((y / self.line_height) as u32).min(self.lines - 1);
         let cells = || self.cells.iter().filter(|cell| cell.line == line);
-        let Some(cell) = cells().find(|cell| x < cell.left + cell.width).or(cells().next_back()) else { return 0 };
+        let Some(cell) = cells().find(|cell| x < cell.left + cell.width).or(cells().next_back()) else {
+            return 0;
+        };
         let distance = |place: &usize| (self.edge(cell, *place) - x).abs();
         self.places(cell).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
     }
@@ -26,8 +29,11 @@ impl Layout {
     /// The boxes that cover a range, as left, top, right and bottom. With mixed directions a line has several.
     pub fn boxes(&self, range: Range<usize>) -> Vec<[f32; 4]> {
         let mut boxes: Vec<[f32; 4]> = Vec::new();
-        for cell in self.cells.iter().filter(|it| it.bytes.start.max(range.start) < it.bytes.end.min(range.end)) {
-            let ([a, b], top) = ([range.start, range.end].map(|place| self.edge(cell, place)), self.top(cell));
+        for cell in
+            self.cells.iter().filter(|it| it.bytes.start.max(range.start) < it.bytes.end.min(range.end))
+        {
+            let ([a, b], top) =
+                ([range.start, range.end].map(|place| self.edge(cell, place)), self.top(cell));
             match boxes.last_mut() {
                 Some(last) if last[1] == top && (last[2] - a.min(b)).abs() < 0.01 => last[2] = a.max(b),
                 _ => boxes.push([a.min(b), top, a.max(b), top + self.line_height]),

@@ -57,7 +57,8 @@ impl Paragraph {
                     level,
                     face,
                     glyphs: first..paragraph.glyphs.len(),
-                    advance: style.size * group.iter().map(|it| it.advance).sum::<f32>() + style.letter_spacing,
+                    advance: style.size * group.iter().map(|it| it.advance).sum::<f32>()
+                        + style.letter_spacing,
                 });
             }
         }

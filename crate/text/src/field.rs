@@ -15,7 +15,8 @@ pub(crate) fn from_mask(mask: &Bitmap) -> Sprite {
     let index = |x: i32, y: i32| ((y - top) * width + x - left) as usize;
     let mut squares = vec![FIELD_SPREAD.powi(2); (sprite.size[0] * sprite.size[1]) as usize];
     trace(mask, |from, to| {
-        let near = |at: f32| (at - 0.5 - FIELD_SPREAD).ceil() as i32..=(at - 0.5 + FIELD_SPREAD).floor() as i32;
+        let near =
+            |at: f32| (at - 0.5 - FIELD_SPREAD).ceil() as i32..=(at - 0.5 + FIELD_SPREAD).floor() as i32;
         for y in near(from[1]) {
             for x in near(from[0]) {
                 let known = &mut squares[index(x, y)];

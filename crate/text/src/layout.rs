@@ -149,10 +149,12 @@ impl Layout {
         let clusters = &paragraph.clusters[range];
         // Spaces at the end of a line follow the paragraph's direction (UAX #9, L1), and hang where it wraps.
         let inked = clusters.iter().rposition(|it| !it.is_space).map_or(0, |last| last + 1);
-        let levels = clusters.iter().enumerate().map(|(at, it)| if at < inked { it.level } else { paragraph.level });
+        let levels =
+            clusters.iter().enumerate().map(|(at, it)| if at < inked { it.level } else { paragraph.level });
         let levels: Vec<_> = levels.collect();
         let (inside, hanging) = clusters.split_at(if is_wrapped { inked } else { clusters.len() });
-        let [width, hanging] = [inside, hanging].map(|part| part.iter().fold(0.0, |sum, it| sum + it.advance));
+        let [width, hanging] =
+            [inside, hanging].map(|part| part.iter().fold(0.0, |sum, it| sum + it.advance));
 
         let (line, baseline) = (self.lines, self.baseline + self.height());
         let mut left = if paragraph.level.is_rtl() { -hanging } else { 0.0 };
@@ -161,7 +163,8 @@ impl Layout {
             let bytes = start + cluster.bytes.start..start + cluster.bytes.end;
             let (face, mut pen) = (self.faces[cluster.face].key(), left);
             for shaped in paragraph.glyphs[cluster.glyphs.clone()].iter().filter(|_| !cluster.is_space) {
-                let named = if shaped.glyph >= Shaped::WHOLE_CLUSTER { &self.text[bytes.clone()] } else { "" };
+                let named =
+                    if shaped.glyph >= Shaped::WHOLE_CLUSTER { &self.text[bytes.clone()] } else { "" };
                 self.glyphs.push(Glyph {
                     key: key_of((face, shaped.glyph, named)),
                     origin: [pen + self.size * shaped.offset[0], baseline + self.size * shaped.offset[1]],

@@ -66,7 +66,8 @@ impl Sprite {
     /// Without texels: one that covers a bitmap with `fineness` pixels a texel, and `margin` texels around it.
     pub(crate) fn over(kind: SpriteKind, bitmap: &Bitmap, fineness: [i32; 2], margin: i32) -> Self {
         let corner = [0, 1].map(|axis| bitmap.corner[axis].div_euclid(fineness[axis]) - margin);
-        let last = |axis: usize| (bitmap.corner[axis] + bitmap.size[axis] as i32 - 1).div_euclid(fineness[axis]);
+        let last =
+            |axis: usize| (bitmap.corner[axis] + bitmap.size[axis] as i32 - 1).div_euclid(fineness[axis]);
         let size = [0, 1].map(|axis| (last(axis) + 1 + margin - corner[axis]) as u32);
         Self { kind, corner, size, texels: Vec::new() }
     }

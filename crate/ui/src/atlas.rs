@@ -72,9 +72,16 @@ impl Atlas {
     }
 
     #[inline]
-    pub fn entry(&mut self, layout: &Layout, glyph: &Glyph, look: Look, backend: &dyn Backend) -> Result<Entry> {
+    pub fn entry(
+        &mut self,
+        layout: &Layout,
+        glyph: &Glyph,
+        look: Look,
+        backend: &dyn Backend,
+    ) -> Result<Entry> {
         // A shift is a multiple of a quarter, so the low bits of its float are free.
-        let variant = u64::from(look.size.to_bits()) << 32 | u64::from(look.shift.to_bits() | look.kind as u32);
+        let variant =
+            u64::from(look.size.to_bits()) << 32 | u64::from(look.shift.to_bits() | look.kind as u32);
         let resident = match self.residents.entry((glyph.key, variant)) {
             hash_map::Entry::Occupied(known) => known.into_mut(),
             hash_map::Entry::Vacant(free) => {
@@ -107,13 +114,22 @@ impl Atlas {
 }
 
 #[cold]
-fn upload(packer: &mut Packer, layout: &Layout, glyph: &Glyph, look: Look, backend: &dyn Backend) -> Result<Resident> {
+fn upload(
+    packer: &mut Packer,
+    layout: &Layout,
+    glyph: &Glyph,
+    look: Look,
+    backend: &dyn Backend,
+) -> Result<Resident> {
     let Some(sprite) = layout.sprite(glyph, look)? else {
         return Ok(Resident { entry: Entry::default(), placement: None, used_in: 0 });
     };
     let [width, height] = sprite.size;
     let placement = packer.place(width, height, MAX_PAGES).ok_or_else(|| {
-        error!(LimitExceeded, "the glyphs of one draw need over {MAX_PAGES} pages of {PAGE_SIDE}×{PAGE_SIDE} texels")
+        error!(
+            LimitExceeded,
+            "the glyphs of one draw need over {MAX_PAGES} pages of {PAGE_SIDE}×{PAGE_SIDE} texels"
+        )
     })?;
     let region = placement.region;
     backend.write_sprite(region, sprite.texels.as_flattened()).inspect_err(|_| packer.free(placement))?;

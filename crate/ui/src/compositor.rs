@@ -94,7 +94,11 @@ impl Compositor {
     /// The buffer that [`Backend::write`] writes to, grown to at least `size` bytes.
     pub fn lists(&self, size: u64) -> Result<&Buffer> {
         let most = self.gpu.max_binding_size();
-        ensure!(size <= most, LimitExceeded, "the UI's lists need {size} bytes, and this device binds {most}");
+        ensure!(
+            size <= most,
+            LimitExceeded,
+            "the UI's lists need {size} bytes, and this device binds {most}"
+        );
         self.lists.resize(size.max(self.lists.size()))?;
         Ok(&self.lists)
     }
@@ -122,7 +126,9 @@ impl Compositor {
         for name in ["rtUiItems", "rtUiStates", "rtUiStyles", "rtUiSpans"] {
             bindings.set(name, &self.lists);
         }
-        for (names, buffer) in [(["rtUiPlacedOut", "rtUiPlaced"], &self.placed), (["rtUiBinsOut", "rtUiBins"], &self.bins)] {
+        for (names, buffer) in
+            [(["rtUiPlacedOut", "rtUiPlaced"], &self.placed), (["rtUiBinsOut", "rtUiBins"], &self.bins)]
+        {
             names.into_iter().for_each(|name| bindings.set(name, buffer));
         }
         bindings.set("rtUiAtlas", &*self.atlas.borrow());
@@ -151,12 +157,21 @@ impl Compositor {
         }
         let [left, top, right, bottom] = pass.region;
         let reach = (3.0 * pass.sigma) as u32 + 1;
-        let rows = [left, (top * pass.stride).saturating_sub(reach), right, (bottom * pass.stride + reach).min(size[1])];
-        for (region, axis, from, to) in [(rows, [1, 0], source, &blurred[0]), (pass.region, [0, 1], &blurred[0], &blurred[1])] {
+        let rows = [
+            left,
+            (top * pass.stride).saturating_sub(reach),
+            right,
+            (bottom * pass.stride + reach).min(size[1]),
+        ];
+        for (region, axis, from, to) in
+            [(rows, [1, 0], source, &blurred[0]), (pass.region, [0, 1], &blurred[0], &blurred[1])]
+        {
             let bindings = between(Bindings::new(), from, to)
                 .uniform("rtUiPass", pass)
                 .uniform("rtUiBlur", &RtUiBlur { region, axis, ..Default::default() });
-            self.kernels.blur.dispatch(&bindings, [(right - left).div_ceil(8), (region[3] - region[1]).div_ceil(8), 1])?;
+            self.kernels
+                .blur
+                .dispatch(&bindings, [(right - left).div_ceil(8), (region[3] - region[1]).div_ceil(8), 1])?;
         }
         Ok(())
     }
@@ -183,7 +198,8 @@ impl Backend for Compositor {
         let mut atlas = self.atlas.borrow_mut();
         let ImageDesc { width, layers, .. } = atlas.desc();
         if width < PAGE_SIDE || region.layer >= layers {
-            let grown = image(&self.gpu, [PAGE_SIDE; 2], (region.layer + 1).next_power_of_two().min(MAX_PAGES))?;
+            let grown =
+                image(&self.gpu, [PAGE_SIDE; 2], (region.layer + 1).next_power_of_two().min(MAX_PAGES))?;
             for layer in 0..layers {
                 let page = Region { layer, ..Region::of_size(width, width) };
                 grown.copy_from(page, &atlas, page)?;

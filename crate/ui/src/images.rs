@@ -19,7 +19,11 @@ impl Imported {
         let ImageDesc { width, height, layers, format, .. } = source.desc();
         gpu.check_owns(source.gpu(), "the texture")?;
         let is_color = matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }));
-        ensure!(is_color && layers == 1, Unsupported, "an image needs a texture with one layer and no integers");
+        ensure!(
+            is_color && layers == 1,
+            Unsupported,
+            "an image needs a texture with one layer and no integers"
+        );
         let desc = ImageDesc { mips: true, ..ImageDesc::new("a UI image", width, height, Frame::FORMAT) };
         let copy = Image::new(gpu, desc)?;
         let slot = gpu.heap()?.add_image(&copy, Sampling::CLAMPED, Some(false))?;
@@ -30,7 +34,10 @@ impl Imported {
         let wanted = Some((self.source.gpu().epoch(), self.source.version()));
         if self.copied != wanted {
             let ImageDesc { width, height, format, .. } = self.source.desc();
-            let is_encoded = matches!(format, TextureFormat::Rgba8Unorm | TextureFormat::Rg8Unorm | TextureFormat::R8Unorm);
+            let is_encoded = matches!(
+                format,
+                TextureFormat::Rgba8Unorm | TextureFormat::Rg8Unorm | TextureFormat::R8Unorm
+            );
             let bindings = Bindings::new()
                 .with("rtFrameBefore", &self.source)
                 .with("rtFrameAfter", &self.copy)

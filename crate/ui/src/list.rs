@@ -68,7 +68,8 @@ impl List {
     pub fn new(is_group: bool) -> Self {
         let (items, states, styles, labels, breaks, glyphs_for, failure, saved) = Default::default();
         let scope = OUTERMOST;
-        let mut list = Self { items, states, styles, labels, breaks, glyphs_for, is_group, failure, scope, saved };
+        let mut list =
+            Self { items, states, styles, labels, breaks, glyphs_for, is_group, failure, scope, saved };
         list.clear();
         list
     }
@@ -141,7 +142,10 @@ impl List {
     pub(crate) fn has_room(&mut self, count: usize) -> bool {
         let longest = self.items.len().max(self.states.len()).max(self.styles.len()).max(self.breaks.len());
         if count > MAX_ITEMS.saturating_sub(longest) {
-            self.fail(error!(LimitExceeded, "a list holds at most {MAX_ITEMS} items. Call clear() before filling it anew"));
+            self.fail(error!(
+                LimitExceeded,
+                "a list holds at most {MAX_ITEMS} items. Call clear() before filling it anew"
+            ));
         }
         self.failure.is_none()
     }
@@ -154,7 +158,9 @@ impl List {
     #[inline]
     pub(crate) fn state_bits(&mut self) -> u32 {
         let Scope { transform, clip, ref mut state, .. } = self.scope;
-        let make = || self.states.push(RtUiState { list_from_local: columns(transform), clip, ..Default::default() });
+        let make = || {
+            self.states.push(RtUiState { list_from_local: columns(transform), clip, ..Default::default() })
+        };
         *state.get_or_insert_with(make) << RT_UI_STATE_SHIFT
     }
 

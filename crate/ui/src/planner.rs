@@ -66,15 +66,29 @@ impl Default for Planner {
 
 impl Planner {
     /// Uploads what `backend` lacks, and returns the passes that draw `list` on a frame of `size` device pixels.
-    pub fn plan(&mut self, list: &RefCell<List>, size: [u32; 2], ratio: f32, backend: &dyn Backend) -> Result<Vec<Pass>> {
+    pub fn plan(
+        &mut self,
+        list: &RefCell<List>,
+        size: [u32; 2],
+        ratio: f32,
+        backend: &dyn Backend,
+    ) -> Result<Vec<Pass>> {
         if self.epoch.replace(backend.epoch()) != Some(backend.epoch()) {
             (self.blocks, self.atlas) = (Blocks::default(), Atlas::new(self.atlas.generation() + 1));
         }
         let is_sweeping = self.atlas.begin_sweep();
         self.spans.clear();
         self.atlas.uploads = 0;
-        let mut walk =
-            Walk { planner: self, backend, size: size.into(), ratio, passes: Vec::new(), drawn: 0, backdrops: 0, uploads: 0 };
+        let mut walk = Walk {
+            planner: self,
+            backend,
+            size: size.into(),
+            ratio,
+            passes: Vec::new(),
+            drawn: 0,
+            backdrops: 0,
+            uploads: 0,
+        };
         let outcome = walk.visit(list, Affine2::from_scale(Vec2::splat(ratio)), [0, 0], 0);
         let Walk { mut passes, drawn, uploads, .. } = walk;
         if is_sweeping {
@@ -110,9 +124,16 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     /// `outer` is the span and the clip that the list is drawn in.
-    fn visit(&mut self, list: &RefCell<List>, device_from_list: Affine2, outer: [u32; 2], depth: u32) -> Result<()> {
+    fn visit(
+        &mut self,
+        list: &RefCell<List>,
+        device_from_list: Affine2,
+        outer: [u32; 2],
+        depth: u32,
+    ) -> Result<()> {
         ensure!(depth <= MAX_GROUP_DEPTH, LimitExceeded, "groups nest at most {MAX_GROUP_DEPTH} deep");
-        let mut list = list.try_borrow_mut().map_err(|_| error!(InvalidArgument, "a group contains itself"))?;
+        let mut list =
+            list.try_borrow_mut().map_err(|_| error!(InvalidArgument, "a group contains itself"))?;
         list.failure.clone().map_or(Ok(()), Err)?;
         list.place_glyphs(self.ratio, &mut self.planner.atlas, self.backend)?;
         let write = &mut |offset, bytes: &[u8]| {
@@ -132,12 +153,19 @@ impl Walk<'_> {
 
         // Clips name the first span of their list, so that a walk outward ends at span 0.
         let (own, items, mut done) = (self.planner.spans.len() as u32, list.items.values(), 0);
-        for (end, interruption) in list.breaks.iter().map(|it| (it.0, Some(&it.1))).chain([(items.len() as u32, None)]) {
-            self.add_span(RtUiSpan { items: span.items + done, ..span }, &items[done as usize..end as usize])?;
+        for (end, interruption) in
+            list.breaks.iter().map(|it| (it.0, Some(&it.1))).chain([(items.len() as u32, None)])
+        {
+            self.add_span(
+                RtUiSpan { items: span.items + done, ..span },
+                &items[done as usize..end as usize],
+            )?;
             done = end;
             match interruption {
                 Some(Break::Group { list, transform, clip }) => {
-                    let group = list.upgrade().ok_or_else(|| error!(Destroyed, "a group in the list was destroyed"))?;
+                    let group = list
+                        .upgrade()
+                        .ok_or_else(|| error!(Destroyed, "a group in the list was destroyed"))?;
                     self.visit(&group, device_from_list * *transform, [own, *clip], depth + 1)?;
                 }
                 Some(Break::Backdrop { edges, transform, sigma }) => {
@@ -163,7 +191,8 @@ impl Walk<'_> {
             let mut count = items.len().min((RT_UI_PASS_ITEMS - used) as usize);
             // A stroke is blended once only within a pass, so one that can be kept whole is.
             if let Some(next) = items.get(count).filter(|next| next.head & RT_UI_KIND_BITS == RT_UI_SEGMENT) {
-                let is_other = |it: &RtUiItem| it.head & RT_UI_KIND_BITS != RT_UI_SEGMENT || it.detail != next.detail;
+                let is_other =
+                    |it: &RtUiItem| it.head & RT_UI_KIND_BITS != RT_UI_SEGMENT || it.detail != next.detail;
                 let start = items[..count].iter().rposition(is_other).map_or(0, |other| other + 1);
                 count = if used == 0 && start == 0 { count } else { start };
             }
@@ -186,7 +215,11 @@ impl Walk<'_> {
         let (low, high) = ((low - 2.0).as_uvec2(), (high + 3.0).as_uvec2().min(cells));
         if low.cmplt(high).all() {
             self.backdrops += 1;
-            ensure!(self.backdrops <= MAX_BACKDROPS, LimitExceeded, "one draw has at most {MAX_BACKDROPS} blurs");
+            ensure!(
+                self.backdrops <= MAX_BACKDROPS,
+                LimitExceeded,
+                "one draw has at most {MAX_BACKDROPS} blurs"
+            );
             let region = [low.x, low.y, high.x, high.y];
             self.passes.push(Pass { region, sigma, stride, first: self.drawn, ..Default::default() });
         }

@@ -9,8 +9,14 @@ use crate::{
 
 pub enum Gradient {
     /// Points are from the quad's top left.
-    Linear { from: [f32; 2], to: [f32; 2] },
-    Radial { center: [f32; 2], radius: f32 },
+    Linear {
+        from: [f32; 2],
+        to: [f32; 2],
+    },
+    Radial {
+        center: [f32; 2],
+        radius: f32,
+    },
 }
 
 #[derive(Default)]
@@ -57,8 +63,12 @@ impl List {
 
     pub fn fill(&mut self, shape: Rounded, fill: Fill) {
         let Some((rect, radii)) = shape.resolve() else { return };
-        let mut style =
-            RtUiStyle { radii, width: length(fill.border_width), color: fill.border_color, ..Default::default() };
+        let mut style = RtUiStyle {
+            radii,
+            width: length(fill.border_width),
+            color: fill.border_color,
+            ..Default::default()
+        };
         let Some((gradient, stops)) = fill.gradient else {
             return self.push_styled(RT_UI_STYLED, rect, fill.color, style);
         };
@@ -98,7 +108,8 @@ impl List {
     /// `slot` is from [`crate::Compositor::add_image`], and `part` is in texels.
     pub fn image(&mut self, shape: Rounded, slot: u32, part: Rect, tint: Color, is_pixelated: bool) {
         let Some(((rect, radii), geometry)) = shape.resolve().zip(part.edges()) else { return };
-        let style = RtUiStyle { radii, geometry, variant: slot, count: is_pixelated.into(), ..Default::default() };
+        let style =
+            RtUiStyle { radii, geometry, variant: slot, count: is_pixelated.into(), ..Default::default() };
         self.push_styled(RT_UI_IMAGE, rect, tint, style);
     }
 

@@ -104,7 +104,10 @@ impl<T: Pod + PartialEq> Store<T> {
             None => {
                 let range = blocks.borrow_mut().allocate((needed + needed / 4) as u32);
                 self.changed = 0..self.length;
-                Room { blocks: blocks.clone(), range: range.ok_or_else(|| error!(OutOfMemory, "the lists are too long"))? }
+                Room {
+                    blocks: blocks.clone(),
+                    range: range.ok_or_else(|| error!(OutOfMemory, "the lists are too long"))?,
+                }
             }
         };
         let address = self.room.insert(room).range.start as usize * (BLOCK / size_of::<T>());

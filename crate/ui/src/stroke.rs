@@ -74,11 +74,15 @@ impl List {
 
     /// Three points make a quadratic curve. Otherwise each three after the first make a cubic one.
     pub fn bezier(&mut self, points: &[[f64; 2]], stroke: Stroke) {
-        let Some((start, rest)) = points.split_first().filter(|_| points.iter().all(is_usable)) else { return };
+        let Some((start, rest)) = points.split_first().filter(|_| points.iter().all(is_usable)) else {
+            return;
+        };
         let mut path = BezPath::from_vec(vec![PathEl::MoveTo(point(start))]);
         match rest {
             [control, to] => path.quad_to(point(control), point(to)),
-            _ => rest.as_chunks().0.iter().for_each(|[a, b, to]| path.curve_to(point(a), point(b), point(to))),
+            _ => {
+                rest.as_chunks().0.iter().for_each(|[a, b, to]| path.curve_to(point(a), point(b), point(to)))
+            }
         }
         // A huge curve is mostly off the screen, and would otherwise take pieces without bound.
         let tolerance = TOLERANCE / f64::from(scale_of(self.list_from_local()));
@@ -111,7 +115,12 @@ impl List {
 
         let variant = [0, RT_UI_ROUND_CAP, RT_UI_SQUARE_CAP][stroke.cap as usize];
         let detail = self.styles.push(RtUiStyle { width, variant, ..Default::default() });
-        let item = RtUiItem { color: stroke.color, head: RT_UI_SEGMENT | self.state_bits(), detail, ..Default::default() };
+        let item = RtUiItem {
+            color: stroke.color,
+            head: RT_UI_SEGMENT | self.state_bits(),
+            detail,
+            ..Default::default()
+        };
         let mut points: Vec<Vec2> = Vec::new();
         for part in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
             let is_closed = part.last() == Some(&PathEl::ClosePath);
@@ -132,21 +141,30 @@ impl List {
             let join = match (next, stroke.join) {
                 (None, _) => RT_UI_END_CAP,
                 (_, Join::Round) => 0,
-                (Some(next), Join::Miter) if (ahead + next).length() * stroke.miter_limit >= 2.0 => RT_UI_MITER,
+                (Some(next), Join::Miter) if (ahead + next).length() * stroke.miter_limit >= 2.0 => {
+                    RT_UI_MITER
+                }
                 _ => RT_UI_BEVEL,
             };
-            let cuts = ((to - from).abs().min_element() * scale / LONGEST_SLANT).ceil().min(MAX_CUTS).max(1.0);
+            let cuts =
+                ((to - from).abs().min_element() * scale / LONGEST_SLANT).ceil().min(MAX_CUTS).max(1.0);
             let pieces = cuts as usize;
             if !self.has_room(pieces) {
                 return;
             }
             for piece in 0..pieces {
                 let [a, b] = [piece, piece + 1].map(|cut| from.lerp(to, cut as f32 / cuts));
-                let (end, next) = if piece + 1 == pieces { (join, next.unwrap_or(ahead)) } else { (0, ahead) };
+                let (end, next) =
+                    if piece + 1 == pieces { (join, next.unwrap_or(ahead)) } else { (0, ahead) };
                 let start = if at + piece == 0 && !is_closed { RT_UI_START_CAP } else { 0 };
                 let value = bytemuck::cast(next.to_array().map(|it| (it * 32767.0).round() as i16));
                 if a != b {
-                    self.items.push(RtUiItem { rect: [a.x, a.y, b.x, b.y], head: item.head | start | end, value, ..item });
+                    self.items.push(RtUiItem {
+                        rect: [a.x, a.y, b.x, b.y],
+                        head: item.head | start | end,
+                        value,
+                        ..item
+                    });
                 }
             }
         }

@@ -54,13 +54,27 @@ impl List {
         let is_upright = scale > 0.0 && scale == scale_y && skew_x == 0.0 && skew_y == 0.0;
         let mode = if is_upright && !self.is_group { mode } else { GlyphMode::Field };
         let (corner, state_bits, first_item) = (corner.into(), self.state_bits(), self.items.len());
-        self.labels.push(Label { layout: layout.clone(), corner, color, mode, state_bits, scale, offset, first_item });
+        self.labels.push(Label {
+            layout: layout.clone(),
+            corner,
+            color,
+            mode,
+            state_bits,
+            scale,
+            offset,
+            first_item,
+        });
         self.items.skip(layout.glyphs.len());
         self.glyphs_for = None;
     }
 
     /// Makes the items of all glyphs, unless they are still right.
-    pub(crate) fn place_glyphs(&mut self, ratio: f32, atlas: &mut Atlas, backend: &dyn Backend) -> Result<()> {
+    pub(crate) fn place_glyphs(
+        &mut self,
+        ratio: f32,
+        atlas: &mut Atlas,
+        backend: &dyn Backend,
+    ) -> Result<()> {
         let wanted = Some((if self.is_group { 1.0 } else { ratio }, atlas.generation()));
         if self.glyphs_for == wanted {
             return Ok(());

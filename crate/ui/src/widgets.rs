@@ -28,8 +28,9 @@ impl Look {
     fn resolved(self) -> Self {
         let lift = if self.is_pressed { 0.2 } else { 0.1 * f32::from(u8::from(self.is_hovered)) };
         let lift = if self.is_disabled { 0.0 } else { lift };
-        let [background, border, text, accent] = [blend(self.background, self.text, lift), self.border, self.text, self.accent]
-            .map(|color| faded(color, if self.is_disabled { 0.45 } else { 1.0 }));
+        let [background, border, text, accent] =
+            [blend(self.background, self.text, lift), self.border, self.text, self.accent]
+                .map(|color| faded(color, if self.is_disabled { 0.45 } else { 1.0 }));
         Self { background, border, text, accent, ..self }
     }
 }
@@ -103,7 +104,10 @@ impl List {
         if is_checked {
             let tick = [[0.27, 0.52], [0.43, 0.68], [0.73, 0.34]];
             let tick = tick.map(|[x, y]| [square.x + x * side, square.y + y * side].map(f64::from));
-            self.polyline(&tick, Stroke { cap: Cap::Round, join: Join::Round, ..Stroke::new(side / 9.0, look.text) });
+            self.polyline(
+                &tick,
+                Stroke { cap: Cap::Round, join: Join::Round, ..Stroke::new(side / 9.0, look.text) },
+            );
         }
         let rest = Rect { x: rect.x + side + GAP, width: rect.width - side - GAP, ..rect };
         self.label(rest, text, Align::Left, look.text);
@@ -115,7 +119,8 @@ impl List {
         self.progress_bar(track, share, Look { background: look.border, ..look });
         let (look, center) = (look.resolved(), track.x + share_of(share) * track.width);
         let knob = Rect { x: center - KNOB / 2.0, width: KNOB, ..rect.middle(KNOB) };
-        let color = if look.is_hovered || look.is_pressed { blend(look.text, look.accent, 0.25) } else { look.text };
+        let color =
+            if look.is_hovered || look.is_pressed { blend(look.text, look.accent, 0.25) } else { look.text };
         self.plate(knob, KNOB / 2.0, color, look);
     }
 
@@ -138,7 +143,12 @@ impl List {
         for [left, top, right, bottom] in text.boxes(editing.selection) {
             self.quad(Rect::new(x + left, y + top, right - left, bottom - top), 0.0, faded(look.accent, 0.5));
         }
-        self.text(text, [x, y], faded(look.text, if editing.is_placeholder { 0.5 } else { 1.0 }), GlyphMode::Grey);
+        self.text(
+            text,
+            [x, y],
+            faded(look.text, if editing.is_placeholder { 0.5 } else { 1.0 }),
+            GlyphMode::Grey,
+        );
         for [left, _, right, bottom] in text.boxes(editing.composition) {
             self.quad(Rect::new(x + left, (y + bottom).round() - 1.0, right - left, 1.0), 0.0, look.text);
         }
@@ -150,7 +160,10 @@ impl List {
 
     /// A bordered shape, with a ring around it while it has the focus.
     fn plate(&mut self, rect: Rect, radius: f32, color: Color, look: Look) {
-        self.fill(rect.rounded(radius), Fill { color, gradient: None, border_width: 1.0, border_color: look.border });
+        self.fill(
+            rect.rounded(radius),
+            Fill { color, gradient: None, border_width: 1.0, border_color: look.border },
+        );
         if look.is_focused {
             let ring = Fill { border_width: 2.0, border_color: look.accent, ..Fill::default() };
             self.fill(rect.inset(-3.0, -3.0).rounded(radius + 3.0), ring);

@@ -70,7 +70,8 @@ export class Colors {
     const geometry = center ? [...center, radius!] : [...from, ...to];
     if (geometry.length !== (center ? 3 : 4) || geometry.some((value) => typeof value !== 'number'))
       throw invalid('gradient', '{ from, to, stops } or { center, radius, stops }');
-    if (!stops?.length || stops.length > MAX_STOPS) throw invalid('gradient.stops', `1 to ${MAX_STOPS} stops`);
+    if (!stops?.length || stops.length > MAX_STOPS)
+      throw invalid('gradient.stops', `1 to ${MAX_STOPS} stops`);
     const pairs = stops.flatMap((stop, index) =>
       typeof stop !== 'string' && stop?.length === 2
         ? [stop[0] as number, this.pack(stop[1] as UiColor)]

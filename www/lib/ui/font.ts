@@ -30,7 +30,11 @@ export class Font extends Resource<RawFont> {
   constructor(raw: RawFont) {
     super(raw, 'font');
     const ranges = raw.axisRanges();
-    const axis = (at: number): FontAxis => ({ min: ranges[at], default: ranges[at + 1], max: ranges[at + 2] });
+    const axis = (at: number): FontAxis => ({
+      min: ranges[at],
+      default: ranges[at + 1],
+      max: ranges[at + 2],
+    });
     this.axes = Object.fromEntries(raw.axisTags().map((tag, index) => [tag, axis(3 * index)]));
   }
 

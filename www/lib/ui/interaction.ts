@@ -141,20 +141,33 @@ export class Interaction {
     const { value } = element;
     const layout = texts.line(value, options);
     if (region.pressed) {
-      const indexAt = (x: number): number => texts.raw.indexAt(layout, x - (options.x ?? 0) - inset + mirror.scroll, 0);
+      const indexAt = (x: number): number =>
+        texts.raw.indexAt(layout, x - (options.x ?? 0) - inset + mirror.scroll, 0);
       if (this.#pointer.began.has(id)) mirror.anchor = indexAt(region.x - region.dx);
       const [anchor, caret] = [mirror.anchor, indexAt(region.x)];
-      element.setSelectionRange(Math.min(anchor, caret), Math.max(anchor, caret), caret < anchor ? 'backward' : 'forward');
+      element.setSelectionRange(
+        Math.min(anchor, caret),
+        Math.max(anchor, caret),
+        caret < anchor ? 'backward' : 'forward',
+      );
     }
     if (mirror.isDoubleClicked) element.select();
 
     const ends = [element.selectionStart ?? 0, element.selectionEnd ?? 0];
     const [anchor, caret] = element.selectionDirection === 'backward' ? ends.reverse() : ends;
     const focused = mirror.hasFocus;
-    const [room, [caretX], [width]] = [options.width - 2 * inset, texts.raw.caret(layout, caret), texts.raw.measure(layout)];
+    const [room, [caretX], [width]] = [
+      options.width - 2 * inset,
+      texts.raw.caret(layout, caret),
+      texts.raw.measure(layout),
+    ];
     const following = Math.min(Math.max(mirror.scroll, caretX - room), caretX);
     const scroll = (mirror.scroll = focused ? Math.max(Math.min(following, width - room), 0) : 0);
-    const editing = { selection: [focused ? anchor : caret, caret], composition: mirror.composition, scroll } as const;
+    const editing = {
+      selection: [focused ? anchor : caret, caret],
+      composition: mirror.composition,
+      scroll,
+    } as const;
     this.#ui.textField({ ...options, ...stateOf(region), ...editing, focused, value });
     return mirror.isUsed ? value : options.value;
   }

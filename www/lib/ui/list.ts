@@ -25,7 +25,11 @@ export class UiList extends UiShapes {
   }
 
   checkbox(options: T.CheckboxOptions): void {
-    this.#widget(Op.Checkbox, options, [...rect(options), this.#line(options.label, options), options.checked]);
+    this.#widget(Op.Checkbox, options, [
+      ...rect(options),
+      this.#line(options.label, options),
+      options.checked,
+    ]);
   }
 
   slider(options: T.RangeOptions): void {
@@ -41,7 +45,16 @@ export class UiList extends UiShapes {
     const { value = '', placeholder, composition = [0, 0], scroll = 0 } = options;
     const [anchor, caret] = options.selection ?? [value.length, value.length];
     const text = this.#line(value || placeholder, options);
-    this.#widget(Op.TextField, options, [...box, text, anchor, caret, composition[0], composition[1], scroll, !value]);
+    this.#widget(Op.TextField, options, [
+      ...box,
+      text,
+      anchor,
+      caret,
+      composition[0],
+      composition[1],
+      scroll,
+      !value,
+    ]);
   }
 
   #line(text: string | undefined, style: T.FontStyle): number {
@@ -50,7 +63,8 @@ export class UiList extends UiShapes {
 
   #widget(op: Op, options: T.WidgetOptions, numbers: Numbers): void {
     const { colors, hovered = false, pressed = false, focused = false, disabled = false } = options;
-    const pack = (name: keyof T.WidgetColors): number => this.shared.colors.pack(colors?.[name] ?? THEME[name]);
+    const pack = (name: keyof T.WidgetColors): number =>
+      this.shared.colors.pack(colors?.[name] ?? THEME[name]);
     const look = [pack('background'), pack('border'), pack('text'), pack('accent')];
     this.push(op, [...numbers, ...look, hovered, pressed, focused, disabled]);
   }

@@ -2,7 +2,9 @@ import type { Spot } from './pointer.js';
 
 const UNSEEN = 'position:absolute;box-sizing:border-box;margin:0;opacity:0;pointer-events:none';
 /** After any of these a widget may look different. */
-const EVENTS = 'click input focus blur keydown keyup selectionchange compositionupdate compositionend'.split(' ');
+const EVENTS = 'click input focus blur keydown keyup selectionchange compositionupdate compositionend'.split(
+  ' ',
+);
 
 /** An unseen element over a widget. The browser gives it focus, keys, input methods, undo and the clipboard. @internal */
 export class Mirror {

@@ -53,7 +53,11 @@ export abstract class UiShapes extends Resource<RawList> {
   /** Many quads at once. The arrays are copied, so they can be changed for the next frame. */
   quads(batch: T.QuadBatch): void {
     if (!(batch?.rects instanceof Float32Array)) throw invalid('rects', 'a Float32Array');
-    const { rects, radius = 0, colors = Uint32Array.of(this.shared.colors.pack(batch.color ?? WHITE)) } = batch;
+    const {
+      rects,
+      radius = 0,
+      colors = Uint32Array.of(this.shared.colors.pack(batch.color ?? WHITE)),
+    } = batch;
     const isRgba = colors instanceof Uint8Array || colors instanceof Uint8ClampedArray;
     if (!isRgba && !(colors instanceof Uint32Array)) throw invalid('colors', 'a Uint8Array or a Uint32Array');
     const aligned = colors.byteOffset % 4 === 0 ? colors : colors.slice();
@@ -65,7 +69,16 @@ export abstract class UiShapes extends Resource<RawList> {
   circle(options: T.CircleOptions): void {
     const radius = number('radius', options?.radius);
     const { x = 0, y = 0, color, border, gradient } = options;
-    this.quad({ x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius, radius, color, border, gradient });
+    this.quad({
+      x: x - radius,
+      y: y - radius,
+      width: 2 * radius,
+      height: 2 * radius,
+      radius,
+      color,
+      border,
+      gradient,
+    });
   }
 
   /** Straight lines through points. A NaN leaves a gap. Where it overlaps itself, it is blended once. */
@@ -87,7 +100,13 @@ export abstract class UiShapes extends Resource<RawList> {
     const width = options.width ?? (options.height ?? source[3]) * aspect;
     const shape = rounded({ ...options, width, height: options.height ?? width / aspect });
     const isNearest = choice('filter', options.filter, ['linear', 'nearest']);
-    shared.queue.push(raw, Op.Image, [...shape, slot, ...source, shared.colors.pack(options.tint ?? WHITE), isNearest]);
+    shared.queue.push(raw, Op.Image, [
+      ...shape,
+      slot,
+      ...source,
+      shared.colors.pack(options.tint ?? WHITE),
+      isNearest,
+    ]);
     this.#uses.add(texture);
   }
 
@@ -207,14 +226,21 @@ export abstract class UiShapes extends Resource<RawList> {
   }
 
   #stroke(op: Op, points: T.Points, options: T.StrokeOptions): void {
-    const flat = (Array.isArray(points) && Array.isArray(points[0]) ? points.flat() : points) as ArrayLike<number>;
-    if (typeof flat !== 'object' || flat?.length % 2 !== 0) throw invalid('points', 'an x and a y for each point');
+    const flat = (
+      Array.isArray(points) && Array.isArray(points[0]) ? points.flat() : points
+    ) as ArrayLike<number>;
+    if (typeof flat !== 'object' || flat?.length % 2 !== 0)
+      throw invalid('points', 'an x and a y for each point');
     if (op === Op.Bezier && flat.length !== 6 && flat.length % 6 !== 2)
       throw invalid('points', 'three points, or one and three more for each cubic curve');
     const { color = WHITE, width = 1, miterLimit = 10, dash = [], dashOffset = 0, closed = false } = options;
     if (typeof dash !== 'object' || !(dash?.length >= 0)) throw invalid('dash', 'an array of lengths');
     const cap = choice('cap', options.cap, ['butt', 'round', 'square']);
     const join = choice('join', options.join, ['miter', 'round', 'bevel']);
-    this.push(op, [this.shared.colors.pack(color), width, cap, join, miterLimit, dashOffset, closed], [dash, flat]);
+    this.push(
+      op,
+      [this.shared.colors.pack(color), width, cap, join, miterLimit, dashOffset, closed],
+      [dash, flat],
+    );
   }
 }

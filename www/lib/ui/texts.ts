@@ -33,7 +33,14 @@ function createStyle(fonts: readonly (Font | string)[], options: TextStyle): Raw
   if (!(weight >= 1 && weight <= 1000)) throw invalid('weight', 'from 1 to 1000');
   const isRtl = [undefined, false, true][choice('direction', direction, ['auto', 'ltr', 'rtl'])];
   const width = Number.isFinite(maxWidth) ? maxWidth : undefined;
-  const raw = new RawStyle(size, lineHeight, width, letterSpacing, choice('align', options.align, ALIGNS), isRtl);
+  const raw = new RawStyle(
+    size,
+    lineHeight,
+    width,
+    letterSpacing,
+    choice('align', options.align, ALIGNS),
+    isRtl,
+  );
   try {
     const axes = settings({ wght: weight, ital: italic, ...options.variations });
     // As in CSS, spaced letters form no ligatures.
@@ -96,7 +103,8 @@ export class Texts {
   #recentStyle(a: TextStyle): Style | undefined {
     if (a.variations || a.features) return undefined;
     for (const b of this.#recent) {
-      const isSameFont = a.size === b.size && a.font === b.font && a.weight === b.weight && a.italic === b.italic;
+      const isSameFont =
+        a.size === b.size && a.font === b.font && a.weight === b.weight && a.italic === b.italic;
       const isSameLine = a.letterSpacing === b.letterSpacing && a.direction === b.direction;
       const isSameBlock = a.maxWidth === b.maxWidth && a.align === b.align && a.lineHeight === b.lineHeight;
       if (isSameFont && isSameLine && isSameBlock) return b.style;
@@ -109,7 +117,9 @@ export class Texts {
     const plain = { size, weight, italic, letterSpacing, direction, maxWidth, align, lineHeight };
     const fonts = [font ?? []].flat();
     const expected = '`font` must be a font from gpu.loadFont(), a CSS family, or an array of these';
-    const names = fonts.map((font) => (typeof font === 'string' ? font : rawOf(font, Font, expected) && font.id));
+    const names = fonts.map((font) =>
+      typeof font === 'string' ? font : rawOf(font, Font, expected) && font.id,
+    );
     const key = JSON.stringify([names, Object.values(plain).join(), options.variations, options.features]);
     let style = this.#styles.get(key);
     if (!style) this.#styles.set(key, (style = { raw: createStyle(fonts, options), layouts: new Map() }));

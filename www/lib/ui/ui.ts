@@ -1,5 +1,6 @@
 import { RayfrontError } from '../error.js';
 import type { Gpu } from '../gpu.js';
+import { withToolkit } from '../main-module.js';
 import { lazyModule } from '../modules.js';
 import { Picture } from '../picture.js';
 import { lend } from '../resource.js';
@@ -74,7 +75,7 @@ export class Ui extends UiList implements Drawable<UiDrawOptions> {
 
   /** @internal */
   static async create(gpu: Gpu, options: UiOptions): Promise<Ui> {
-    await loadUi();
+    await withToolkit(loadUi);
     const { RawCompositor } = gpu.wasm;
     if (options?.code === undefined) return new Ui(gpu, new RawCompositor(gpu.raw));
     const shader = RawCompositor.shader(options);
@@ -84,7 +85,8 @@ export class Ui extends UiList implements Drawable<UiDrawOptions> {
   }
 
   get statistics(): UiStatistics {
-    const [items, passes, uploadedBytes, atlasGlyphs, atlasPages] = this.raw && this.shared.planner.statistics();
+    const [items, passes, uploadedBytes, atlasGlyphs, atlasPages] =
+      this.raw && this.shared.planner.statistics();
     return { items, passes, uploadedBytes, atlasGlyphs, atlasPages, wasmBytes: memoryBytes() };
   }
 

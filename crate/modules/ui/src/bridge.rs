@@ -38,7 +38,14 @@ extern "C" {
     #[wasm_bindgen(method, catch)]
     fn shape(this: &RawFont, settings: &JsValue, text: &str, is_rtl: bool, size: f32) -> Outcome<Vec<u8>>;
     #[wasm_bindgen(method, catch)]
-    fn draw(this: &RawFont, settings: &JsValue, glyph: u32, size: f32, stretch: f32, shift: f32) -> Outcome<Vec<u8>>;
+    fn draw(
+        this: &RawFont,
+        settings: &JsValue,
+        glyph: u32,
+        size: f32,
+        stretch: f32,
+        shift: f32,
+    ) -> Outcome<Vec<u8>>;
 }
 
 /// What another module threw, with its code if it has one.

@@ -102,11 +102,20 @@ pub fn run(list: &mut List, words: &[f64], texts: &RawTexts) {
             Op::Fill => fill(list, next),
             Op::Shadow => list.shadow(
                 next.rounded(),
-                Shadow { color: next.color(), offset: next.numbers(), blur: next.number(), spread: next.number() },
+                Shadow {
+                    color: next.color(),
+                    offset: next.numbers(),
+                    blur: next.number(),
+                    spread: next.number(),
+                },
             ),
             Op::Blur => list.blur(next.rounded(), next.number()),
-            Op::Image => list.image(next.rounded(), next.index() as u32, next.rect(), next.color(), next.flag()),
-            Op::Custom => list.custom(next.rounded(), next.index() as u32, next.color(), from_fn(|_| next.numbers())),
+            Op::Image => {
+                list.image(next.rounded(), next.index() as u32, next.rect(), next.color(), next.flag())
+            }
+            Op::Custom => {
+                list.custom(next.rounded(), next.index() as u32, next.color(), from_fn(|_| next.numbers()))
+            }
             op @ (Op::Polyline | Op::Bezier) => {
                 let (stroke, points) = (next.stroke(), next.list().as_chunks().0);
                 if let Op::Bezier = op { list.bezier(points, stroke) } else { list.polyline(points, stroke) }
@@ -133,7 +142,8 @@ pub fn run(list: &mut List, words: &[f64], texts: &RawTexts) {
 }
 
 fn fill(list: &mut List, next: &mut Reader) {
-    let (shape, color, border_width, border_color) = (next.rounded(), next.color(), next.number(), next.color());
+    let (shape, color, border_width, border_color) =
+        (next.rounded(), next.color(), next.number(), next.color());
     let gradient = match *next.list() {
         [x, y, radius] => Some(Gradient::Radial { center: [x as f32, y as f32], radius: radius as f32 }),
         [a, b, c, d] => Some(Gradient::Linear { from: [a as f32, b as f32], to: [c as f32, d as f32] }),
@@ -141,7 +151,10 @@ fn fill(list: &mut List, next: &mut Reader) {
     };
     let stops = next.list().as_chunks().0.iter().map(|&[offset, color]| (offset as f32, color as Color));
     let stops: Vec<_> = stops.collect();
-    list.fill(shape, Fill { color, gradient: gradient.map(|it| (it, &stops[..])), border_width, border_color });
+    list.fill(
+        shape,
+        Fill { color, gradient: gradient.map(|it| (it, &stops[..])), border_width, border_color },
+    );
 }
 
 fn text_field(list: &mut List, next: &mut Reader, texts: &RawTexts) {
@@ -149,7 +162,12 @@ fn text_field(list: &mut List, next: &mut Reader, texts: &RawTexts) {
     let [anchor, caret, start, end] = from_fn(|_| byte_offset(&text, next.index()));
     let (scroll, is_placeholder, look) = (next.number(), next.flag(), next.look());
     let (selection, caret) = (anchor.min(caret)..anchor.max(caret), look.is_focused.then_some(caret));
-    list.text_field(rect, &text, Editing { selection, composition: start..end, caret, scroll, is_placeholder }, look);
+    list.text_field(
+        rect,
+        &text,
+        Editing { selection, composition: start..end, caret, scroll, is_placeholder },
+        look,
+    );
 }
 
 /// How far in from the sides of its rectangle a slider's knob stops, and a text field's text starts.

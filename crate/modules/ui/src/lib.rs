@@ -38,13 +38,21 @@ impl RawList {
         ensure!(rest.is_empty(), InvalidArgument, "`rects` must have four numbers for each quad");
         let step = |name, length: usize| {
             let count = rects.len();
-            ensure!(length == 1 || length >= count, InvalidArgument, "there are {count} quads and {length} {name}");
+            ensure!(
+                length == 1 || length >= count,
+                InvalidArgument,
+                "there are {count} quads and {length} {name}"
+            );
             Result::Ok(usize::from(length > 1))
         };
         let steps = (step("radii", radii.len())?, step("colours", colors.len())?);
         self.0.borrow_mut().quads(rects.len(), |index| {
             let ([x, y, width, height], color) = (rects[index], colors[index * steps.1]);
-            (Rect { x, y, width, height }, radii[index * steps.0], if is_rgba { color.swap_bytes() } else { color })
+            (
+                Rect { x, y, width, height },
+                radii[index * steps.0],
+                if is_rgba { color.swap_bytes() } else { color },
+            )
         });
         Ok(())
     }
@@ -87,7 +95,8 @@ impl RawPlanner {
     }
 
     pub fn statistics(&self) -> Vec<f64> {
-        let Statistics { items, passes, uploaded_bytes, atlas_glyphs, atlas_pages } = self.0.borrow().statistics;
+        let Statistics { items, passes, uploaded_bytes, atlas_glyphs, atlas_pages } =
+            self.0.borrow().statistics;
         vec![items.into(), passes.into(), uploaded_bytes as f64, atlas_glyphs.into(), atlas_pages.into()]
     }
 }

@@ -12,7 +12,10 @@ use crate::{
 };
 
 pub fn align(index: usize) -> Align {
-    [Align::Start, Align::End, Align::Left, Align::Center, Align::Right].get(index).copied().unwrap_or_default()
+    [Align::Start, Align::End, Align::Left, Align::Center, Align::Right]
+        .get(index)
+        .copied()
+        .unwrap_or_default()
 }
 
 pub fn byte_offset(layout: &Layout, mut units: usize) -> usize {
@@ -38,7 +41,15 @@ impl RawStyle {
         alignment: usize,
         is_rtl: Option<bool>,
     ) -> Self {
-        Self(Style { faces: Vec::new(), size, line_height, max_width, letter_spacing, align: align(alignment), is_rtl })
+        Self(Style {
+            faces: Vec::new(),
+            size,
+            line_height,
+            max_width,
+            letter_spacing,
+            align: align(alignment),
+            is_rtl,
+        })
     }
 
     #[wasm_bindgen(js_name = addFont)]
@@ -79,7 +90,8 @@ impl RawTexts {
     }
 
     pub fn add(&self, text: &str, style: &RawStyle) -> Result<usize> {
-        let (layout, layouts) = (Some(Rc::new(Layout::new(text, &style.0)?)), &mut *self.layouts.borrow_mut());
+        let (layout, layouts) =
+            (Some(Rc::new(Layout::new(text, &style.0)?)), &mut *self.layouts.borrow_mut());
         let id = self.unused.borrow_mut().pop().unwrap_or(layouts.len());
         layouts.resize(layouts.len().max(id + 1), None);
         layouts[id] = layout;

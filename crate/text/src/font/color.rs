@@ -24,11 +24,17 @@ pub fn draw(face: &FontFace, glyph: GlyphId, raster: Raster) -> Option<Bitmap> {
     let palette = palettes.get(0);
     let palette = palette.as_ref().map_or(&[][..], |palette| palette.colors());
     let paint = |transform, layers| {
-        let mut painter = Painter { face, palette, transforms: vec![transform], clips: Vec::new(), layers, bounds: None };
+        let mut painter =
+            Painter { face, palette, transforms: vec![transform], clips: Vec::new(), layers, bounds: None };
         layered.paint(face.location(), &mut painter).ok().map(|()| painter)
     };
     on_canvas(paint(pixels_from_units, Vec::new())?.bounds?, |canvas, shift| {
-        Some(paint(shift.pre_concat(pixels_from_units), vec![(canvas, BlendMode::SourceOver)])?.layers.pop()?.0)
+        Some(
+            paint(shift.pre_concat(pixels_from_units), vec![(canvas, BlendMode::SourceOver)])?
+                .layers
+                .pop()?
+                .0,
+        )
     })
 }
 
@@ -83,23 +89,30 @@ impl Painter<'_> {
     /// An index past the palette means the text's colour, which one sprite for all colours cannot follow.
     fn color(&self, index: u16, alpha: f32) -> Color {
         let entry = self.palette.get(usize::from(index));
-        let mut color = entry.map_or(Color::BLACK, |it| Color::from_rgba8(it.red, it.green, it.blue, it.alpha));
+        let mut color =
+            entry.map_or(Color::BLACK, |it| Color::from_rgba8(it.red, it.green, it.blue, it.alpha));
         color.apply_opacity(alpha);
         color
     }
 
     fn shader(&self, brush: Brush) -> Option<Shader<'static>> {
         let stops = |stops: &[ColorStop]| {
-            stops.iter().map(|it| GradientStop::new(it.offset, self.color(it.palette_index, it.alpha))).collect()
+            stops
+                .iter()
+                .map(|it| GradientStop::new(it.offset, self.color(it.palette_index, it.alpha)))
+                .collect()
         };
         let spread = |extend| match extend {
             Extend::Repeat => SpreadMode::Repeat,
             Extend::Reflect => SpreadMode::Reflect,
             _ => SpreadMode::Pad,
         };
-        let (at, transform) = (|it: skrifa::raw::types::Point<f32>| Point::from_xy(it.x, it.y), self.transform());
+        let (at, transform) =
+            (|it: skrifa::raw::types::Point<f32>| Point::from_xy(it.x, it.y), self.transform());
         match brush {
-            Brush::Solid { palette_index, alpha } => Some(Shader::SolidColor(self.color(palette_index, alpha))),
+            Brush::Solid { palette_index, alpha } => {
+                Some(Shader::SolidColor(self.color(palette_index, alpha)))
+            }
             Brush::LinearGradient { p0, p1, color_stops, extend } => {
                 LinearGradient::new(at(p0), at(p1), stops(color_stops), spread(extend), transform)
             }
@@ -110,7 +123,14 @@ impl Painter<'_> {
             Brush::SweepGradient { c0, start_angle, end_angle, color_stops, extend } => {
                 // skrifa's angles are clockwise in a space with y up.
                 let (center, flipped) = (Point::from_xy(c0.x, -c0.y), transform.pre_scale(1.0, -1.0));
-                SweepGradient::new(center, start_angle, end_angle, stops(color_stops), spread(extend), flipped)
+                SweepGradient::new(
+                    center,
+                    start_angle,
+                    end_angle,
+                    stops(color_stops),
+                    spread(extend),
+                    flipped,
+                )
             }
         }
     }
@@ -118,7 +138,8 @@ impl Painter<'_> {
     fn fill_clips(&mut self, brush: Brush) -> Option<()> {
         let clips = self.clips.iter().map(Option::as_ref).collect::<Option<Vec<_>>>()?;
         let (shape, outer) = clips.split_last()?;
-        let bounds = outer.iter().try_fold(shape.bounds(), |bounds, clip| bounds.intersect(&clip.bounds()))?;
+        let bounds =
+            outer.iter().try_fold(shape.bounds(), |bounds, clip| bounds.intersect(&clip.bounds()))?;
         self.bounds = self.bounds.map_or(Some(bounds), |known| known.join(&bounds));
         let paint = Paint { shader: self.shader(brush)?, ..Paint::default() };
         let (canvas, _) = self.layers.last_mut()?;
@@ -126,7 +147,8 @@ impl Painter<'_> {
         if let Some((first, rest)) = outer.split_first() {
             let mask = mask.insert(Mask::new(canvas.width(), canvas.height())?);
             mask.fill_path(first, FillRule::Winding, true, Transform::identity());
-            rest.iter().for_each(|clip| mask.intersect_path(clip, FillRule::Winding, true, Transform::identity()));
+            rest.iter()
+                .for_each(|clip| mask.intersect_path(clip, FillRule::Winding, true, Transform::identity()));
         }
         canvas.fill_path(shape, &paint, FillRule::Winding, Transform::identity(), mask.as_ref());
         Some(())
@@ -139,7 +161,8 @@ impl Painter<'_> {
 
 impl ColorPainter for Painter<'_> {
     fn push_transform(&mut self, it: skrifa::color::Transform) {
-        self.transforms.push(self.transform().pre_concat(Transform::from_row(it.xx, it.yx, it.xy, it.yy, it.dx, it.dy)));
+        self.transforms
+            .push(self.transform().pre_concat(Transform::from_row(it.xx, it.yx, it.xy, it.yy, it.dx, it.dy)));
     }
 
     fn pop_transform(&mut self) {
@@ -164,7 +187,8 @@ impl ColorPainter for Painter<'_> {
 
     fn push_layer(&mut self, mode: CompositeMode) {
         let layer = self.layers.last().and_then(|(below, _)| Pixmap::new(below.width(), below.height()));
-        self.layers.extend(layer.map(|layer| (layer, BLEND_MODES.get(mode as usize).copied().unwrap_or_default())));
+        self.layers
+            .extend(layer.map(|layer| (layer, BLEND_MODES.get(mode as usize).copied().unwrap_or_default())));
     }
 
     fn pop_layer(&mut self) {

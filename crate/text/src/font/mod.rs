@@ -47,9 +47,18 @@ impl Font {
             ensure!(end <= bytes.len() as u64, InvalidFile, "it ends before its {} table does", record.tag());
         }
         let is_whole = file.head().is_ok_and(|head| head.units_per_em() > 0) && file.hmtx().is_ok();
-        ensure!(is_whole && file.charmap().has_map(), InvalidFile, "its metrics or character map are damaged");
-        let has_color = [b"COLR", b"CBDT", b"sbix"].iter().any(|tag| file.table_data(Tag::new(tag)).is_some());
-        ensure!(has_color || file.outline_glyphs().format().is_some(), InvalidFile, "it has no glyphs to draw");
+        ensure!(
+            is_whole && file.charmap().has_map(),
+            InvalidFile,
+            "its metrics or character map are damaged"
+        );
+        let has_color =
+            [b"COLR", b"CBDT", b"sbix"].iter().any(|tag| file.table_data(Tag::new(tag)).is_some());
+        ensure!(
+            has_color || file.outline_glyphs().format().is_some(),
+            InvalidFile,
+            "it has no glyphs to draw"
+        );
         let shared: Arc<dyn AsRef<[u8]> + Send + Sync> = bytes.clone();
         let model = harfrust::Font::new(shared, 0).ok_or_else(not_a_font)?;
         let id = COUNT.fetch_add(1, Ordering::Relaxed);
@@ -59,7 +68,9 @@ impl Font {
     /// The tag and the least, default and greatest value of each axis of variation.
     pub fn axes(&self) -> Vec<(String, [f32; 3])> {
         let axes = self.file().axes();
-        axes.iter().map(|it| (it.tag().to_string(), [it.min_value(), it.default_value(), it.max_value()])).collect()
+        axes.iter()
+            .map(|it| (it.tag().to_string(), [it.min_value(), it.default_value(), it.max_value()]))
+            .collect()
     }
 
     /// Both are lists as HarfBuzz writes them: `wght=700,wdth=80` and `liga=0,tnum=1`. What the font lacks is ignored.

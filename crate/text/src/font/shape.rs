@@ -26,11 +26,13 @@ pub fn shape(face: &FontFace, text: &str, is_rtl: bool) -> Result<Vec<Shaped>> {
         if is_rtl {
             buffer.reverse_clusters();
         }
-        glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| Shaped {
-            glyph: info.glyph_id,
-            cluster: start as u32 + info.cluster,
-            advance: scale * place.x_advance as f32,
-            offset: [scale * place.x_offset as f32, -scale * place.y_offset as f32],
+        glyphs.extend(buffer.glyph_infos().iter().zip(buffer.glyph_positions()).map(|(info, place)| {
+            Shaped {
+                glyph: info.glyph_id,
+                cluster: start as u32 + info.cluster,
+                advance: scale * place.x_advance as f32,
+                offset: [scale * place.x_offset as f32, -scale * place.y_offset as f32],
+            }
         }));
     }
     Ok(glyphs)

@@ -166,12 +166,20 @@ export async function textBeside(name, text, { scale = 1, ...style }, family, [w
   let canvasWidth;
   const drawOnCanvas = (_, context) => {
     const direction = /^[\u0590-\u06ff]/.test(text) ? 'rtl' : 'ltr';
-    Object.assign(context, { font: `${style.size}px ${family}`, fillStyle: '#fff', direction, textAlign: 'left' });
+    Object.assign(context, {
+      font: `${style.size}px ${family}`,
+      fillStyle: '#fff',
+      direction,
+      textAlign: 'left',
+    });
     context.scale(scale, scale);
     context.fillText(text, 4 / scale, Math.round(scale * measured.baseline) / scale);
     canvasWidth = context.measureText(text).width;
   };
-  const [ours, theirs] = [await shot(width, height, draw, options), canvasShot(width, height, drawOnCanvas, options)];
+  const [ours, theirs] = [
+    await shot(width, height, draw, options),
+    canvasShot(width, height, drawOnCanvas, options),
+  ];
   await saveStack(name, ours, theirs);
 
   const blocks = new Float64Array(ours.data.length);
@@ -182,5 +190,9 @@ export async function textBeside(name, text, { scale = 1, ...style }, family, [w
     total += at % 4 < 3 ? theirs.data[at] : 0;
   });
   const unlike = blocks.reduce((sum, block) => sum + Math.abs(block), 0) / total;
-  return { ours: { ...ink(ours), width: measured.width }, theirs: { ...ink(theirs), width: canvasWidth }, unlike };
+  return {
+    ours: { ...ink(ours), width: measured.width },
+    theirs: { ...ink(theirs), width: canvasWidth },
+    unlike,
+  };
 }

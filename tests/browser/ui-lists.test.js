@@ -5,7 +5,10 @@ import { withUi } from './ui-page.js';
 
 // One-pixel-aligned opaque quads have an exact answer: each pixel shows the last that covers it.
 const SWEEPS = [
-  ['U6: many items on one tile are drawn in order', { count: FULL ? 100_000 : 9000, size: [16, 16], reach: 1 }],
+  [
+    'U6: many items on one tile are drawn in order',
+    { count: FULL ? 100_000 : 9000, size: [16, 16], reach: 1 },
+  ],
   ['binning agrees with brute force for random boxes', { count: 300, size: [150, 70], reach: 1.5 }],
   ['binning holds across rounds and passes', { count: 300_000, size: [40, 24], reach: 30 }],
 ];
@@ -101,13 +104,18 @@ test('a group pans and zooms with no upload, under outer clips, in order, and an
       ui.quad({ x: 20, width: 3, height: 32, color: 'red' });
       return pixelsOf(await ui.render({ width: 48, height: 32, background: '#000' }));
     };
-    const matrices = [[1, 0, 0, 1, 0, 0], [1, 0, 0, 1, 3.3, -2], [2.5, 0, 0, 2.5, -9, -4]];
+    const matrices = [
+      [1, 0, 0, 1, 0, 0],
+      [1, 0, 0, 1, 3.3, -2],
+      [2.5, 0, 0, 2.5, -9, -4],
+    ];
     const [grouped, uploads, worst] = [[], [], []];
     for (const matrix of matrices) {
       grouped.push(await draw(matrix, () => ui.group(outer)));
       uploads.push(ui.statistics.uploadedBytes);
     }
-    for (const matrix of matrices) worst.push(difference(grouped.shift(), await draw(matrix, () => branch(ui, leaf))).worst);
+    for (const matrix of matrices)
+      worst.push(difference(grouped.shift(), await draw(matrix, () => branch(ui, leaf))).worst);
     [outer, inner].forEach((group) => group.destroy());
     return { uploads: uploads.slice(1), worst: Math.max(...worst) };
   });
@@ -153,7 +161,12 @@ test('bad input and passed limits are named errors, after which the UI works', a
     ...named('invalid-argument', 'size color gradient points cap colours texture font family picture cycle'),
     ...named('limit-exceeded', 'large items dashes clips'),
   ];
-  assert.deepEqual(failures, { ...Object.fromEntries(expected), aborted: 'aborted', image: 'invalid-file', group: 'destroyed' });
+  assert.deepEqual(failures, {
+    ...Object.fromEntries(expected),
+    aborted: 'aborted',
+    image: 'invalid-file',
+    group: 'destroyed',
+  });
   assert.deepEqual(pixel, [255, 255, 255, 255]);
 });
 
@@ -171,10 +184,16 @@ test('a custom kind sees its values, its bindings and what is behind it; its err
     ui.custom({ x: 4, y: 14, width: 10, height: 2, values: [0, 0, 0, 0, 0, 0.2] });
     const { at } = pixelsOf(await ui.render({ width: 16, height: 16, bindings: { blue: 1 } }));
     ui.destroy();
-    const { message } = await harness.failure(gpu.createUi({ code: code.replace('item.size', 'item.extent') }));
+    const { message } = await harness.failure(
+      gpu.createUi({ code: code.replace('item.size', 'item.extent') }),
+    );
     return { pixels: [at(6, 6), at(0, 0), at(5, 15)], message };
   });
-  assert.deepEqual(pixels, [[0, 127, 255, 255], [255, 128, 0, 255], [38, 51, 255, 255]]);
+  assert.deepEqual(pixels, [
+    [0, 127, 255, 255],
+    [255, 128, 0, 255],
+    [38, 51, 255, 255],
+  ]);
   assert.match(message, /^shader\.wgsl:4:/);
 });
 
@@ -194,7 +213,9 @@ test("a user's pass reads and writes the frame between two lists, and a blur see
     below.quad({ width: 10, height: 15, color: 'red' });
     above.quad({ x: 26, width: 4, height: 4, color: 'lime' });
     above.blur({ x: 10, y: 8, width: 10, height: 7, blur: 3 });
-    const view = gpu.createWindow(document.body.appendChild(document.createElement('canvas')), { redraw: 'on-demand' });
+    const view = gpu.createWindow(document.body.appendChild(document.createElement('canvas')), {
+      redraw: 'on-demand',
+    });
     view.resize(30, 15);
     view.onFrame((frame) => {
       frame.draw(below);
@@ -205,8 +226,18 @@ test("a user's pass reads and writes the frame between two lists, and a blur see
     await gpu.finish();
   });
   const { pixel } = await tab.screenshot('ui/tiers', 'canvas');
-  const opaque = [[19, 2], [20, 2], [59, 29], [56, 2]].map(([x, y]) => pixel(x, y).slice(0, 3));
-  assert.deepEqual(opaque, [[255, 0, 0], [0, 0, 0], [0, 0, 255], [0, 255, 0]]);
+  const opaque = [
+    [19, 2],
+    [20, 2],
+    [59, 29],
+    [56, 2],
+  ].map(([x, y]) => pixel(x, y).slice(0, 3));
+  assert.deepEqual(opaque, [
+    [255, 0, 0],
+    [0, 0, 0],
+    [0, 0, 255],
+    [0, 255, 0],
+  ]);
   assert.ok(pixel(22, 24)[0] > 60 && pixel(37, 24)[2] > 60, 'both neighbours bleed into the blur');
   await tab.close();
 });
@@ -227,7 +258,12 @@ test('W3: after two lost devices the picture is the same, also for a render that
     const after = await draw();
     const [during] = await Promise.all([draw(), loseDevice(gpu)]);
     gpu.destroy();
-    return [difference(before, after).worst, difference(before, during).worst, before.at(1, 15)[2], ui.destroyed];
+    return [
+      difference(before, after).worst,
+      difference(before, during).worst,
+      before.at(1, 15)[2],
+      ui.destroyed,
+    ];
   });
   assert.deepEqual(worst, [0, 0, 199, true]);
 });

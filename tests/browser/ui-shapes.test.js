@@ -7,10 +7,16 @@ import { scenes } from './ui-scenes.js';
 for (const [index, name] of Object.keys(scenes).entries()) {
   test(`${name} match a 2D canvas`, async (t) => {
     for (const pixelRatio of FULL ? [1, 1.25, 2] : [index % 3 === 1 ? 1.25 : 1]) {
-      const { mean, worst, far } = await withUi(async ({ versusCanvas }, name, pixelRatio) => {
-        const { scenes } = await import('/tests/browser/ui-scenes.js');
-        return versusCanvas(`${name} ${pixelRatio}`, 240 * pixelRatio, 120 * pixelRatio, scenes[name], { pixelRatio });
-      }, name, pixelRatio);
+      const { mean, worst, far } = await withUi(
+        async ({ versusCanvas }, name, pixelRatio) => {
+          const { scenes } = await import('/tests/browser/ui-scenes.js');
+          return versusCanvas(`${name} ${pixelRatio}`, 240 * pixelRatio, 120 * pixelRatio, scenes[name], {
+            pixelRatio,
+          });
+        },
+        name,
+        pixelRatio,
+      );
       const found = `at ${pixelRatio}×: mean ${mean.toFixed(3)}, worst ${worst}, ${(100 * far).toFixed(3)}% over 32`;
       t.diagnostic(found);
       assert.ok(mean < 0.6 && far < 0.005, found);
@@ -29,15 +35,30 @@ test('colours blend as in CSS, and a picture is transparent by default', async (
     return { over: at(0, 0), alone: [at(1, 0), at(2, 0), at(3, 0)], data: [...picture.data.subarray(4, 8)] };
   });
   assert.deepEqual(over, [128, 0, 127, 255]);
-  assert.deepEqual(alone, [[255, 0, 0, 128], [188, 0, 255, 255], [0, 0, 0, 0]]);
-  assert.deepEqual(data.map((value) => Math.round(255 * value)), [128, 0, 0, 128]);
+  assert.deepEqual(alone, [
+    [255, 0, 0, 128],
+    [188, 0, 255, 255],
+    [0, 0, 0, 0],
+  ]);
+  assert.deepEqual(
+    data.map((value) => Math.round(255 * value)),
+    [128, 0, 0, 128],
+  );
 });
 
 test('a translucent stroke is blended once, at joints and where it crosses itself', async () => {
   const alphas = await withUi(async ({ shot }) => {
     const style = { width: 9, color: '#ffffff80', join: 'round' };
     const image = await shot(96, 48, (ui) => {
-      ui.polyline([[6, 6], [40, 42], [40, 6], [6, 42]], style);
+      ui.polyline(
+        [
+          [6, 6],
+          [40, 42],
+          [40, 6],
+          [6, 42],
+        ],
+        style,
+      );
       ui.bezier([52, 42, 120, -10, 20, -10, 90, 42], style);
     });
     const all = image.data.filter((_, at) => at % 4 === 3);
@@ -51,7 +72,13 @@ test('U5: touching rectangles leave no seam, and their outer edge is still smoot
     const grid = (step, color, degrees) => (ui) => {
       ui.rotate(degrees);
       for (let cell = 0; cell < 100; cell++)
-        ui.quad({ x: step * (cell % 10) - 12, y: step * Math.floor(cell / 10) - 12, width: step, height: step, color });
+        ui.quad({
+          x: step * (cell % 10) - 12,
+          y: step * Math.floor(cell / 10) - 12,
+          width: step,
+          height: step,
+          color,
+        });
     };
     const ranges = [];
     for (const draw of [grid(7, '#fff', 0), grid(20 / 3, '#ffffff80', 0), grid(7, '#fff', 10)]) {
@@ -69,7 +96,14 @@ test('NaN, negative and huge shapes draw nothing wrong', async () => {
   const { nothing, huge, gap } = await withUi(async ({ shot }) => {
     const count = ({ data }) => data.filter((byte) => byte > 0).length;
     const nothing = await shot(16, 16, (ui) => {
-      for (const bad of [{ x: NaN }, { width: NaN }, { width: -9, x: 12 }, { height: 0 }, { x: Infinity }, { y: 1e30 }]) {
+      for (const bad of [
+        { x: NaN },
+        { width: NaN },
+        { width: -9, x: 12 },
+        { height: 0 },
+        { x: Infinity },
+        { y: 1e30 },
+      ]) {
         const box = { width: 9, height: 9, ...bad };
         ui.quad(box);
         ui.quad({ ...box, border: { width: 1, color: 'red' } });
@@ -104,18 +138,29 @@ test('NaN, negative and huge shapes draw nothing wrong', async () => {
       { width: 16, height: 16, radius: [-1, NaN, 0, 0], border: { width: NaN, color: 'red' }, color: '#fff' },
     ])
       huge.push((await shot(16, 16, (ui) => ui.quad(box))).data.every((byte) => byte === 255));
-    const gap = await shot(16, 2, (ui) => ui.polyline([-1e6, 1, 4, 1, NaN, NaN, 12, 1, 1e6, 1], { width: 2 }));
+    const gap = await shot(16, 2, (ui) =>
+      ui.polyline([-1e6, 1, 4, 1, NaN, NaN, 12, 1, 1e6, 1], { width: 2 }),
+    );
     return { nothing: count(nothing), huge, gap: [2, 8, 14].map((x) => gap.at(x, 0)[3]) };
   });
-  assert.deepEqual({ nothing, huge, gap }, { nothing: 0, huge: [true, true, true, true], gap: [255, 0, 255] });
+  assert.deepEqual(
+    { nothing, huge, gap },
+    { nothing: 0, huge: [true, true, true, true], gap: [255, 0, 255] },
+  );
 });
 
 test('images are tinted, cut, filtered with mips and no fringes, and follow their texture', async () => {
   const result = await withUi(async ({ emptyUi, pixelsOf }) => {
     const [gpu, ui] = [await harness.gpu(), await emptyUi()];
     // Red beside a clear texel that hides green.
-    const pair = gpu.createTexture({ width: 2, height: 1, data: Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 0) });
-    const cells = Uint32Array.from({ length: 64 * 64 }, (_, at) => ((at + (at >> 6)) % 2 ? 0xffffffff : 0xff000000));
+    const pair = gpu.createTexture({
+      width: 2,
+      height: 1,
+      data: Uint8Array.of(255, 0, 0, 255, 0, 255, 0, 0),
+    });
+    const cells = Uint32Array.from({ length: 64 * 64 }, (_, at) =>
+      (at + (at >> 6)) % 2 ? 0xffffffff : 0xff000000,
+    );
     const checks = gpu.createTexture({ width: 64, height: 64, data: cells });
     ui.image(pair, { width: 16 });
     ui.image(pair, { y: 8, width: 16, height: 4, filter: 'nearest', tint: '#808080' });
@@ -134,7 +179,10 @@ test('images are tinted, cut, filtered with mips and no fringes, and follow thei
   });
   assert.deepEqual(result, {
     fading: [255, 0, 0],
-    nearest: [[128, 0, 0, 255], [0, 0, 0, 0]],
+    nearest: [
+      [128, 0, 0, 255],
+      [0, 0, 0, 0],
+    ],
     part: [255, 0, 0, 255],
     grey: true,
     corner: 0,

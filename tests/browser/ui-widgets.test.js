@@ -17,13 +17,39 @@ test('widgets show the state and colours that they are given, in a carved layout
       ui.progressBar({ ...bottom, value: 0.25, colors });
     });
     await harness.savePng('ui/widgets', image);
-    const points = [[7, 7], [40, 6], [94, 13], [20, 36], [48, 36], [70, 36], [14, 57], [60, 57], [20, 73], [30, 73]];
-    const hex = (point) => image.at(...point).map((byte) => byte.toString(16).padStart(2, 0)).join('');
-    return { boxes: [left, right, bottom, area].map((box) => Object.values(box)), colors: points.map(hex).join(' ') };
+    const points = [
+      [7, 7],
+      [40, 6],
+      [94, 13],
+      [20, 36],
+      [48, 36],
+      [70, 36],
+      [14, 57],
+      [60, 57],
+      [20, 73],
+      [30, 73],
+    ];
+    const hex = (point) =>
+      image
+        .at(...point)
+        .map((byte) => byte.toString(16).padStart(2, 0))
+        .join('');
+    return {
+      boxes: [left, right, bottom, area].map((box) => Object.values(box)),
+      colors: points.map(hex).join(' '),
+    };
   });
-  assert.deepEqual(found.boxes, [[4, 4, 20, 18], [32, 4, 60, 18], [4, 70, 88, 6], [4, 46, 88, 22]]);
+  assert.deepEqual(found.boxes, [
+    [4, 4, 20, 18],
+    [32, 4, 60, 18],
+    [4, 70, 88, 6],
+    [4, 46, 88, 22],
+  ]);
   const [red, green, blue] = ['ff0000ff', '00ff00ff', '0000ffff'];
-  assert.equal(found.colors, `${red} ${blue} 00000000 ${red} ffffffff ${green} 80007fff ${blue} ${red} ${blue}`);
+  assert.equal(
+    found.colors,
+    `${red} ${blue} 00000000 ${red} ffffffff ${green} 80007fff ${blue} ${red} ${blue}`,
+  );
 });
 
 test('an interaction', async (t) => {
@@ -43,8 +69,15 @@ test('an interaction', async (t) => {
       state.clicks += widgets.button('save', { ...row(0), label: '<b>Save</b>' });
       state.clicks += widgets.button('off', { ...row(5), label: 'Off', disabled: true });
       widgets.region('cover', { ...row(0), width: 20 });
-      if (state.shown) state.checked = widgets.checkbox('mute', { ...row(1), label: 'Mute', checked: state.checked });
-      state.volume = widgets.slider('volume', { ...row(2), label: 'Volume', value: state.volume, max: 10, step: 1 });
+      if (state.shown)
+        state.checked = widgets.checkbox('mute', { ...row(1), label: 'Mute', checked: state.checked });
+      state.volume = widgets.slider('volume', {
+        ...row(2),
+        label: 'Volume',
+        value: state.volume,
+        max: 10,
+        step: 1,
+      });
       state.name = widgets.textField('name', { ...row(3), label: 'Name', value: state.name });
       widgets.progressBar('load', { ...row(4), label: 'Load', value: 0.5 });
       widgets.label('note', 'A note', row(6));
@@ -79,11 +112,17 @@ test('an interaction', async (t) => {
       '- progressbar "Load"',
       '- text: A note',
     ]);
-    assert.deepEqual(await tab.page.getByRole('slider').boundingBox(), { x: 10, y: 70, width: 116, height: 24 });
+    assert.deepEqual(await tab.page.getByRole('slider').boundingBox(), {
+      x: 10,
+      y: 70,
+      width: 116,
+      height: 24,
+    });
   });
 
   await t.test('follows the keyboard', async () => {
-    for (const key of ['Tab', 'Tab', 'Enter', 'Tab', 'Space', 'Tab', 'ArrowRight', 'ArrowRight']) await keyboard.press(key);
+    for (const key of ['Tab', 'Tab', 'Enter', 'Tab', 'Space', 'Tab', 'ArrowRight', 'ArrowRight'])
+      await keyboard.press(key);
     assert.deepEqual([await read('clicks'), await read('checked'), await read('volume')], [1, true, 4]);
   });
 
@@ -126,7 +165,10 @@ test('an interaction', async (t) => {
   });
 
   await t.test('follows its caller, rests, and cleans up', async () => {
-    await tab.run(() => [Object.assign(globalThis.state, { name: 'set', shown: false }), globalThis.view.requestFrame()]);
+    await tab.run(() => [
+      Object.assign(globalThis.state, { name: 'set', shown: false }),
+      globalThis.view.requestFrame(),
+    ]);
     await read('name');
     assert.equal(await tab.page.getByRole('textbox').inputValue(), 'set');
     assert.equal(await tab.page.getByRole('checkbox').count(), 0);

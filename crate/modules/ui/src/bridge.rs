@@ -54,7 +54,7 @@ fn caught<T>(outcome: Outcome<T>, otherwise: Code) -> Result<T> {
         let field = |name: &str| Reflect::get(&thrown, &name.into()).ok()?.as_string();
         let codes = [Code::Destroyed, Code::InvalidArgument, Code::LimitExceeded, Code::OutOfMemory];
         let code = codes.into_iter().find(|code| field("code").as_deref() == Some(code.name()));
-        Error { code: code.unwrap_or(otherwise), message: field("message").unwrap_or_default() }
+        Error::new(code.unwrap_or(otherwise), format_args!("{}", field("message").unwrap_or_default()))
     })
 }
 

@@ -1,7 +1,5 @@
 //! The UI's compositor. Its lists live in the UI module, which uploads through the methods here.
 
-use std::rc::Rc;
-
 use js_sys::{Promise, Uint8Array};
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::{Frame, Region};
@@ -27,7 +25,14 @@ extern "C" {
 }
 
 #[wasm_bindgen]
-pub struct RawCompositor(Rc<Compositor>);
+pub struct RawCompositor(Compositor);
+
+fn compiled(compositor: Compositor) -> Promise {
+    promise(async move {
+        compositor.gpu().retrying(async || compositor.compile().await).await?;
+        Ok(RawCompositor(compositor))
+    })
+}
 
 #[wasm_bindgen]
 impl RawCompositor {
@@ -38,20 +43,16 @@ impl RawCompositor {
         Ok(RawShader { program: program.import("ui/custom")?.import("ui/frame")?, types: Vec::new() })
     }
 
-    #[wasm_bindgen(constructor)]
-    pub fn new(gpu: &RawGpu) -> Result<Self> {
-        Ok(Self(Rc::new(Compositor::new(&gpu.0, None)?)))
+    #[wasm_bindgen(unchecked_return_type = "Promise<RawCompositor>")]
+    pub fn create(gpu: &RawGpu) -> Result<Promise> {
+        Ok(compiled(Compositor::new(&gpu.0, None)?))
     }
 
     #[wasm_bindgen(js_name = withShader, unchecked_return_type = "Promise<RawCompositor>")]
     pub fn with_shader(gpu: &RawGpu, shader: &RawShader, options: JsValue) -> Result<Promise> {
         let constants = Options::new(options)?.constants(&shader.program)?;
         let constants: Vec<_> = constants.iter().map(|(name, value)| (name.as_str(), *value)).collect();
-        let compositor = Compositor::new(&gpu.0, Some((shader.program.clone(), &constants)))?;
-        Ok(promise(async move {
-            compositor.gpu().retrying(async || compositor.kernel().compile().await).await?;
-            Ok(Self(Rc::new(compositor)))
-        }))
+        Ok(compiled(Compositor::new(&gpu.0, Some((shader.program.clone(), &constants)))?))
     }
 
     /// From `{ color }`, as `0xRRGGBBAA`.

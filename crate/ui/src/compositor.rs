@@ -86,9 +86,10 @@ impl Compositor {
         &self.gpu
     }
 
-    /// The kernel that holds the user's code.
-    pub fn kernel(&self) -> &Kernel {
-        &self.composite
+    /// Compiles what every draw needs, side by side, so that the first frame does not wait.
+    pub async fn compile(&self) -> Result<()> {
+        let (bin, composite) = (self.kernels.bin.compile(), self.composite.compile());
+        bin.await.and(composite.await)
     }
 
     /// The buffer that [`Backend::write`] writes to, grown to at least `size` bytes.

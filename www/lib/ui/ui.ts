@@ -77,7 +77,7 @@ export class Ui extends UiList implements Drawable<UiDrawOptions> {
   static async create(gpu: Gpu, options: UiOptions): Promise<Ui> {
     await withToolkit(loadUi);
     const { RawCompositor } = gpu.wasm;
-    if (options?.code === undefined) return new Ui(gpu, new RawCompositor(gpu.raw));
+    if (options?.code === undefined) return new Ui(gpu, await RawCompositor.create(gpu.raw));
     const shader = RawCompositor.shader(options);
     return UserShader.compile(gpu, shader, options, async (user) => {
       return new Ui(gpu, await RawCompositor.withShader(gpu.raw, shader, options), user);

@@ -1,7 +1,8 @@
 // What the UI suite and its peers all draw, and how each is timed.
 import { median } from './measure.js';
 
-export const [WIDTH, HEIGHT] = [1920, 1080];
+const size = decodeURIComponent(location.search).match(/size=(\d+)x(\d+)/);
+export const [WIDTH, HEIGHT] = size?.slice(1).map(Number) ?? [1920, 1080];
 export const LABEL_SIZE = 13;
 /** Draws between two waits for the GPU. */
 export const BATCH = 10;

@@ -1,5 +1,5 @@
 // The UI beside PixiJS and a 2D canvas at 1080p, JavaScript's time included.
-//   count=100000  seconds=1  limits=best
+//   count=100000  size=1920x1080  seconds=1  limits=best
 //   peer=0        measures only Rayfront
 import { createGpu } from 'rayfront';
 import { passTimes } from '../lib/measure.js';

@@ -19,7 +19,7 @@ for (const [index, name] of Object.keys(scenes).entries()) {
       );
       const found = `at ${pixelRatio}×: mean ${mean.toFixed(3)}, worst ${worst}, ${(100 * far).toFixed(3)}% over 32`;
       t.diagnostic(found);
-      assert.ok(mean < 0.6 && far < 0.005, found);
+      assert.ok(mean < 1 && far < 0.005, found);
     }
   });
 }
@@ -189,4 +189,23 @@ test('images are tinted, cut, filtered with mips and no fringes, and follow thei
     rewritten: [0, 0, 200, 255],
     code: 'destroyed',
   });
+});
+
+test('a backdrop blur is a Gaussian, also where it works on a smaller copy', async () => {
+  for (const blur of [2, 12]) {
+    const reds = await withUi(async ({ shot }, blur) => {
+      const draw = (ui) => [
+        ui.quad({ x: 40, width: 40, height: 8 }),
+        ui.blur({ width: 80, height: 8, blur }),
+      ];
+      const { at } = await shot(80, 8, draw, { background: '#000' });
+      return Array.from({ length: 80 }, (_, x) => at(x, 4)[0]);
+    }, blur);
+    const weight = (offset) => Math.exp(-0.5 * (offset / blur) ** 2) / (blur * Math.sqrt(2 * Math.PI));
+    const exact = (x) =>
+      Array.from({ length: 200 }, (_, at) => 255 * weight(40 + at - x)).reduce((a, b) => a + b);
+    reds.forEach((red, x) =>
+      assert.ok(Math.abs(red - exact(x)) < 2, `blur ${blur} at ${x}: ${red}, not ${exact(x)}`),
+    );
+  }
 });

@@ -100,10 +100,10 @@ test(
   async () => {
     const { centers, fringes, clear } = await withUi(async ({ shot, ink, fontOf }) => {
       const { font } = await fontOf('FiraSans-Regular.ttf');
-      const stem = (style, background) =>
-        shot(16, 16, (ui) => ui.text('l', { font, size: 13, x: 4, ...style }), { background });
+      const stem = (style, background, letter = 'l') =>
+        shot(16, 16, (ui) => ui.text(letter, { font, size: 13, x: 4, ...style }), { background });
       const centers = [];
-      for (const x of [4, 4.25, 4.5, 4.75]) centers.push(ink(await stem({ x }, '#000')).x);
+      for (const x of [4, 4.25, 4.5, 4.75]) centers.push(ink(await stem({ x }, '#000', 'o')).x);
       const [onBlack, onColor] = [
         await stem({ mode: 'lcd' }, '#000'),
         await stem({ mode: 'lcd', color: '#f00' }, '#08f'),

@@ -220,8 +220,8 @@ impl Image {
     }
 
     pub(crate) fn for_writing(&self) -> Result<Rc<Allocation<wgpu::Texture>>> {
-        self.touch();
-        self.allocation()
+        // In this order, or a new texture would count the coming write as one that its mips have seen.
+        self.allocation().inspect(|_| self.touch())
     }
 
     /// With its mips up to date.

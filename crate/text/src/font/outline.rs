@@ -4,7 +4,8 @@ use skrifa::{
     GlyphId, MetadataProvider,
     instance::Size,
     outline::{
-        DrawSettings, Engine, GlyphStyles, HintingInstance, HintingOptions, OutlinePen, SmoothMode, Target,
+        DrawSettings, Engine, GlyphStyles, HintingInstance, HintingOptions, OutlineGlyphFormat, OutlinePen,
+        SmoothMode, Target,
     },
 };
 use tiny_skia::{Path, PathBuilder, PathSegment, Point, Transform};
@@ -43,8 +44,13 @@ fn hinted(face: &FontFace, glyph: GlyphId, size: f32) -> Option<Path> {
     let (mut hinters, size) = (face.hinters.borrow_mut(), Size::new(size));
     if !hinters.iter().any(|hinter| hinter.size() == size) {
         let outlines = face.font.file().outline_glyphs();
+        // As in FreeType's light mode: CFF's own hints suit it, and TrueType's were often written for another.
+        let engine = match outlines.format() {
+            Some(OutlineGlyphFormat::Cff | OutlineGlyphFormat::Cff2) => Engine::Interpreter,
+            _ => Engine::Auto(Some(face.font.styles.get_or_init(|| GlyphStyles::new(&outlines)).clone())),
+        };
         let options = HintingOptions {
-            engine: Engine::Auto(Some(face.font.styles.get_or_init(|| GlyphStyles::new(&outlines)).clone())),
+            engine,
             target: Target::Smooth {
                 mode: SmoothMode::Light,
                 symmetric_rendering: true,

@@ -10,7 +10,9 @@ await scene.addMesh({
   material: { baseColor: '#3b5b84', metallic: 0 },
 });
 const camera = { position: [0.6, 2.8, 3.4], target: [0.6, -0.2, 0] };
-const tracer = await gpu.createPathTracer({ scene, camera, maxBounces: 3 });
+// A software adapter gets a few samples, in slow frames.
+const pace = gpu.info.adapter.isSoftware ? { samples: 2, frameBudget: 1000 } : {};
+const tracer = await gpu.createPathTracer({ scene, camera, maxBounces: 3, ...pace });
 
 const view = gpu.createWindow(document.querySelector('canvas'), { redraw: 'on-demand' });
 const controls = view.createOrbitControls(tracer);

@@ -1,7 +1,10 @@
 import { createGpu } from 'rayfront';
 
 const gpu = await createGpu();
-const view = gpu.createWindow(document.querySelector('canvas'), { clearColor: '#0b0e14' });
+// A software adapter would take minutes for a million, so it gets a few that stand still.
+const { isSoftware } = gpu.info.adapter;
+const redraw = isSoftware ? 'on-demand' : 'continuous';
+const view = gpu.createWindow(document.querySelector('canvas'), { redraw, clearColor: '#0b0e14' });
 const ui = await gpu.createUi();
 const widgets = ui.createInteraction(view);
 
@@ -15,9 +18,8 @@ for (let index = 0; index < MOST; index++) {
   colors.set([255 - 200 * radius, 90 + 100 * Math.sin(9 * radius) ** 2, 60 + 195 * radius, 200], 4 * index);
 }
 
-// A software adapter would take minutes for a million.
-let count = gpu.info.adapter.isSoftware ? 4000 : MOST;
-let milliseconds = 0;
+let count = isSoftware ? 4000 : MOST;
+let milliseconds = 1000 / 60;
 
 view.onFrame((frame) => {
   const [width, height] = [frame.width / frame.pixelRatio, frame.height / frame.pixelRatio];

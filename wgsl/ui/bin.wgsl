@@ -75,7 +75,7 @@ fn rtUiPlace(index: u32) -> vec4f {
   }
   // Segments of one stroke know each other by their span, so it takes the place of their state.
   let head = insertBits(item.head, spanIndex, RT_UI_STATE_SHIFT, 24);
-  rtUiPlacedOut[index] = RtUiPlaced(item.rect, localFromDevice, item.color, head, item.value, item.detail, cut);
+  rtUiPlacedOut[index] = RtUiPlaced(item.rect, localFromDevice, item.color, head, item.value, item.detail, cut, box);
   return box;
 }
 

@@ -11,15 +11,14 @@ var<workgroup> rtUiWords: array<u32, 256>;
 // For each round, a bit for each of those words that is not zero.
 var<workgroup> rtUiBusyWords: array<atomic<u32>, 256>;
 
-@compute @workgroup_size(RT_UI_TILE, RT_UI_TILE)
-fn rtUiComposite(
-  @builtin(workgroup_id) tile: vec3u,
-  @builtin(global_invocation_id) pixel: vec3u,
-  @builtin(local_invocation_index) thread: u32,
-) {
+@compute @workgroup_size(256)
+fn rtUiComposite(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_index) thread: u32) {
   let tiles = (rtFrameSize() + RT_UI_TILE - 1) / RT_UI_TILE;
   let lines = vec2u(tile.x, tiles.x + tile.y);
-  rtUiResult = rtFrameLoad(vec2i(pixel.xy));
+  // Threads that run together get 8×4 pixels, which an item misses more often than it would two rows.
+  let pixel = vec2i(tile.xy * RT_UI_TILE + vec2u(thread % 8 + thread / 128 * 8, thread / 8 % 16));
+  let center = vec2f(pixel) + 0.5;
+  rtUiResult = rtFrameLoad(pixel);
   for (var rounds = rtUiBins[lines.x] & rtUiBins[lines.y]; rounds != 0; rounds &= rounds - 1) {
     let round = firstTrailingBit(rounds);
     let own = round * 256 + thread;
@@ -36,11 +35,15 @@ fn rtUiComposite(
       for (var busy = atomicLoad(&rtUiBusyWords[round * 8 + group]); busy != 0; busy &= busy - 1) {
         let index = group * 32 + firstTrailingBit(busy);
         for (var word = rtUiWords[index]; word != 0; word &= word - 1) {
-          rtUiPaint(rtUiPlaced[round * RT_UI_ROUND + index * 32 + firstTrailingBit(word)], vec2f(pixel.xy) + 0.5);
+          let item = round * RT_UI_ROUND + index * 32 + firstTrailingBit(word);
+          let box = rtUiPlaced[item].box;
+          if all(center >= box.xy) && all(center <= box.zw) {
+            rtUiPaint(rtUiPlaced[item], center);
+          }
         }
       }
     }
     workgroupBarrier();
   }
-  rtFrameStore(vec2i(pixel.xy), rtUiResult);
+  rtFrameStore(pixel, rtUiResult);
 }

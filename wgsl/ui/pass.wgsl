@@ -35,6 +35,8 @@ struct RtUiPlaced {
   detail: u32,
   // The innermost clip that cuts it, and that clip's span.
   cut: vec2u,
+  // It can touch only pixels whose centres are in this.
+  box: vec4f,
 }
 
 var<uniform> rtUiPass: RtUiPass;

@@ -40,17 +40,12 @@ fn rtUiCorners(pixel: RtUiPixel, rect: vec4f, radii: vec4f) -> f32 {
   if !any(isAt) {
     return 1;
   }
-  let lengths = sqrt(select(vec4f(1), x * x + y * y, isAt));
-  // Only opposite corners can share a point, so each half of the four has one at most.
-  var cover = 1.0;
-  for (var half = 0; half < 4; half += 2) {
-    let corner = half + i32(isAt[half + 1]);
-    if isAt[corner] {
-      let normal = vec2f(x[corner], y[corner] * select(1.0, -1.0, corner % 2 == 1)) / lengths[corner];
-      cover = min(cover, saturate(0.5 + (radii[corner] - lengths[corner]) / rtUiAcross(pixel, normal)));
-    }
-  }
-  return cover;
+  // Opposite corners can share a point, and then the one that it is farther outside decides.
+  let outside = select(vec4f(-1e30), sqrt(x * x + y * y) - radii, isAt);
+  let farthest = max(max(outside.x, outside.y), max(outside.z, outside.w));
+  let chosen = select(vec4f(), vec4f(1), outside == vec4f(farthest));
+  let normal = normalize(vec2f(dot(chosen, x), dot(chosen, y * vec4f(1, -1, 1, -1)) + 1e-12));
+  return saturate(0.5 - farthest / rtUiAcross(pixel, normal));
 }
 
 fn rtUiRounded(pixel: RtUiPixel, rect: vec4f, radii: vec4f) -> f32 {

@@ -19,7 +19,6 @@ import { Scene } from './scene/scene.js';
 import type { TaskOptions } from './task.js';
 import { type LoadTextureOptions, Texture, type TextureOptions, type TextureSource } from './texture.js';
 import { type Instances, Tlas } from './tlas.js';
-import type { TaskOptions } from './task.js';
 import type { Font } from './ui/font.js';
 import type { Ui, UiOptions } from './ui/ui.js';
 import type { RawGpu } from './wasm/main.js';

@@ -9,7 +9,7 @@ use rayfront_gpu::Region;
 use crate::{
     List, Pass,
     atlas::Atlas,
-    geometry::{bounds, columns, scale_of},
+    geometry::{bounds, columns, length, scale_of},
     list::Break,
     store::{BLOCK, Blocks, Store},
     wgsl::*,
@@ -208,7 +208,7 @@ impl Walk<'_> {
 
     /// A backdrop needs all that is behind it to be finished, so it starts a pass.
     fn add_backdrop(&mut self, device_from_local: Affine2, edges: [f32; 4], sigma: f32) -> Result<()> {
-        let sigma = (sigma * scale_of(device_from_local)).max(SIGMAS[0]).min(SIGMAS[1]);
+        let sigma = length(sigma * scale_of(device_from_local)).clamp(SIGMAS[0], SIGMAS[1]);
         let stride = (sigma as u32 / 3).max(1);
         let [low, high] = bounds(device_from_local, edges).map(|corner| corner / stride as f32);
         let cells = (self.size + stride - 1) / stride;

@@ -147,7 +147,7 @@ impl List {
                 _ => RT_UI_BEVEL,
             };
             let cuts =
-                ((to - from).abs().min_element() * scale / LONGEST_SLANT).ceil().min(MAX_CUTS).max(1.0);
+                length((to - from).abs().min_element() * scale / LONGEST_SLANT).ceil().clamp(1.0, MAX_CUTS);
             let pieces = cuts as usize;
             if !self.has_room(pieces) {
                 return;

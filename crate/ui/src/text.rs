@@ -81,6 +81,7 @@ impl List {
         }
         for Label { layout, corner, color, mode, state_bits, scale, offset, first_item } in &self.labels {
             let (scale, offset) = (scale * ratio, *offset * ratio);
+            let pixel = 1.0 / scale;
             // Sizes that no eye tells apart share their sprites.
             let size = (layout.size * scale * 32.0).round() / 32.0;
             let kind = if *mode == GlyphMode::Lcd { SpriteKind::Lcd } else { SpriteKind::Grey };
@@ -93,7 +94,7 @@ impl List {
                     let steps = (device.x * SHIFTS as f32 + 0.5).floor() as i32;
                     let snapped = Vec2::new(steps.div_euclid(SHIFTS) as f32, (device.y + 0.5).floor());
                     let shift = steps.rem_euclid(SHIFTS) as f32 / SHIFTS as f32;
-                    (Look { kind, size, shift }, (snapped - offset) / scale, 1.0 / scale)
+                    (Look { kind, size, shift }, (snapped - offset) * pixel, pixel)
                 } else {
                     let size = field_size.min(glyph.largest_size);
                     (Look { kind: SpriteKind::Field, size, shift: 0.0 }, origin, layout.size / size)

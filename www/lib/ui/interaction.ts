@@ -42,6 +42,7 @@ export class Interaction {
   readonly #mirrors: Mirrors;
   readonly #insets = widgetInsets();
   #spots: Spot[] = [];
+  #ended = -1;
   #cleanUps: (() => void)[] | undefined;
 
   /** @internal */
@@ -207,6 +208,9 @@ export class Interaction {
   }
 
   #endFrame(): void {
+    // A UI may be drawn more than once in a frame.
+    if (this.#ended === this.#window.frames) return;
+    this.#ended = this.#window.frames;
     const { hovered } = this.#pointer;
     this.#pointer.endFrame(this.#spots);
     this.#spots = [];

@@ -1,11 +1,11 @@
 import { Op } from '../wasm/ui.js';
 import { choice, number, rect } from './arguments.js';
-import type { Numbers } from './queue.js';
 import { UiShapes } from './shapes.js';
 import { ALIGNS } from './texts.js';
 import type * as T from './types.js';
 
 const THEME = { background: '#2a2f3a', border: '#566072', text: '#f2f4f8', accent: '#3d8bfd' };
+const PARTS = Object.keys(THEME) as (keyof T.WidgetColors)[];
 
 function shareOf({ value, min = 0, max = 1 }: T.RangeOptions): number {
   return (number('value', value) - min) / (max - min);
@@ -61,11 +61,11 @@ export class UiList extends UiShapes {
     return this.raw && this.shared.texts.line(String(text ?? ''), style);
   }
 
-  #widget(op: Op, options: T.WidgetOptions, numbers: Numbers): void {
+  /** Takes `numbers` over. */
+  #widget(op: Op, options: T.WidgetOptions, numbers: (number | boolean)[]): void {
     const { colors, hovered = false, pressed = false, focused = false, disabled = false } = options;
-    const pack = (name: keyof T.WidgetColors): number =>
-      this.shared.colors.pack(colors?.[name] ?? THEME[name]);
-    const look = [pack('background'), pack('border'), pack('text'), pack('accent')];
-    this.push(op, [...numbers, ...look, hovered, pressed, focused, disabled]);
+    for (const name of PARTS) numbers.push(this.shared.colors.pack(colors?.[name] ?? THEME[name]));
+    numbers.push(hovered, pressed, focused, disabled);
+    this.push(op, numbers);
   }
 }

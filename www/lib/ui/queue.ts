@@ -32,7 +32,8 @@ export class Queue {
   push(list: RawList, op: Op, numbers: Numbers, arrays: readonly ArrayLike<number>[] = NONE): void {
     let count = 1 + numbers.length;
     for (const array of arrays) count += 1 + array.length;
-    let at = this.reserve(list, count);
+    // The command counts only once it is whole, as writing a BigInt throws.
+    let at = (this.#length = this.reserve(list, count));
     const { words } = this;
     words[at++] = op;
     for (let index = 0; index < numbers.length; index++) words[at++] = numbers[index] as number;
@@ -41,6 +42,7 @@ export class Queue {
       words.set(array, at);
       at += array.length;
     }
+    this.#length = at;
   }
 
   flush(): void {

@@ -289,3 +289,19 @@ test('W4: 100 fonts, and changing texts without end, leave wasm memory flat', ne
   });
   assert.deepEqual(late, early);
 });
+
+test('a text is shaped once, however often and wherever it is drawn', async () => {
+  const shaped = await withUi(async ({ shot }) => {
+    const [{ prototype }, shaped] = [(await import('/dist/wasm/ui.js')).RawTexts, []];
+    const { add } = prototype;
+    prototype.add = function (text, style) {
+      shaped.push(text);
+      return add.call(this, text, style);
+    };
+    for (const x of [1, 2, 3])
+      await shot(1, 1, (ui) => ['same', `at ${x}`].forEach((text) => ui.text(text, { x, size: 9 })));
+    prototype.add = add;
+    return shaped;
+  });
+  assert.deepEqual(shaped, ['same', 'at 1', 'at 2', 'at 3']);
+});

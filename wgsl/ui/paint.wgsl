@@ -52,7 +52,8 @@ fn rtUiBoxColor(item: RtUiPlaced, pixel: RtUiPixel, device: vec2f, cover: f32) -
   if style.count > 0 {
     color = rtUiGradient(item.detail, pixel.center - item.rect.xy);
   }
-  let inner = rtUiRounded(pixel, item.rect + vec4f(1, 1, -1, -1) * style.width, max(style.radii - style.width, vec4f()));
+  let innerRect = item.rect + vec4f(1, 1, -1, -1) * style.width;
+  let inner = rtUiRounded(pixel, innerRect, max(style.radii - style.width, vec4f()));
   let border = rtUiColor(style.color) * saturate(1 - inner / cover);
   return border + color * (1 - border.a);
 }
@@ -87,7 +88,8 @@ fn rtUiPaint(item: RtUiPlaced, device: vec2f) {
     let style = rtUiStyles[item.detail];
     if kind == RT_UI_SHADOW {
       let sigma = max(style.width, 0.25 * pixel.size.x);
-      cover = rtUiBlurred(pixel.center, item.rect, style.radii, sigma) * (1 - rtUiRounded(pixel, style.geometry, style.extra));
+      let outside = 1 - rtUiRounded(pixel, style.geometry, style.extra);
+      cover = outside * rtUiBlurred(pixel.center, item.rect, style.radii, sigma);
     } else {
       cover = rtUiSegment(pixel, item.rect, item.head, unpack2x16snorm(item.value), style.width, style.variant);
       stroke = vec2u(item.detail, (item.head >> RT_UI_STATE_SHIFT) + 1);

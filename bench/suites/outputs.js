@@ -1,5 +1,5 @@
 // Sponza as large stills within a memory budget, and as a live view under a moving camera.
-//   scale=1  samples=4  seconds=1
+//   scale=1  samples=4  seconds=1   samples=0 skips the stills
 import { createGpu } from 'rayfront';
 import { meanLuminance } from '../lib/images.js';
 import { timeOnce } from '../lib/measure.js';
@@ -80,6 +80,6 @@ async function live(scale, seconds, report) {
 
 export default async function ({ params, report }) {
   const [scale, samples, seconds] = [params.scale ?? 1, params.samples ?? 4, params.seconds ?? 1].map(Number);
-  await stills(scale, samples, report);
+  if (samples > 0) await stills(scale, samples, report);
   await live(scale, seconds, report);
 }

@@ -19,6 +19,7 @@ pub struct Frame {
     /// The colour that the frame so far has, until it is really cleared or drawn over.
     pending_clear: Cell<Option<[f32; 4]>>,
     wants_another: Cell<bool>,
+    wants_rest: Cell<bool>,
 }
 
 impl Frame {
@@ -31,6 +32,7 @@ impl Frame {
             front: Cell::new(0),
             pending_clear: Cell::new(None),
             wants_another: Cell::new(false),
+            wants_rest: Cell::new(false),
         })
     }
 
@@ -49,6 +51,7 @@ impl Frame {
         self.front.set(0);
         self.pending_clear.set(Some(color));
         self.wants_another.set(false);
+        self.wants_rest.set(false);
     }
 
     /// For a drawable with more to show: a window that draws on demand will draw again.
@@ -58,6 +61,15 @@ impl Frame {
 
     pub fn wants_another(&self) -> bool {
         self.wants_another.get()
+    }
+
+    /// For a drawable that waits for the GPU: the window holds its next frame back to about 60 a second.
+    pub fn request_rest(&self) {
+        self.wants_rest.set(true);
+    }
+
+    pub fn wants_rest(&self) -> bool {
+        self.wants_rest.get()
     }
 
     /// The frame so far.

@@ -162,6 +162,9 @@ impl Live {
         if !is_converged {
             frame.request_another();
         }
+        if !is_ready || !self.budget.has_room() {
+            frame.request_rest();
+        }
         let film = self.full.as_ref().filter(|_| is_current).map(|full| &full.plate.film);
         let (samples, done) = film.map_or((0, 0), |film| (film.samples(), film.launches().min(total)));
         Ok(Progress { samples, done, total, is_converged })

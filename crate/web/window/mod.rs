@@ -23,6 +23,9 @@ pub use layout::padding;
 const MAX_DELTA: f64 = 0.25;
 /// The `delta` of a frame that follows a rest.
 const NOMINAL_DELTA: f64 = 1.0 / 60.0;
+/// Seconds, just under a frame at 60 Hz. Without vsync, a browser queues frames faster than it shows them,
+/// and news of finished GPU work waits behind them all.
+const REST: f64 = 0.012;
 
 // Pages and workers both have these.
 #[wasm_bindgen]
@@ -125,6 +128,10 @@ impl Window {
         }
         self.request.set(None);
         let time = milliseconds / 1000.0;
+        let is_resting = self.frame.borrow().as_ref().is_some_and(|frame| frame.wants_rest());
+        if is_resting && self.last_time.get().is_some_and(|last| time - last < REST) {
+            return self.schedule();
+        }
         let delta = self.last_time.take().map_or(NOMINAL_DELTA, |last| (time - last).clamp(0.0, MAX_DELTA));
         if self.can_draw() && self.is_wanted.take() {
             if let Err(error) = self.draw(time, delta) {

@@ -73,3 +73,27 @@ fn the_validator_sees_a_shrunken_box() {
     tree.nodes[3].left_centre.x -= 0.05;
     assert!(validate(&tree, &boxes).is_err());
 }
+
+#[test]
+fn random_mixtures_of_clusters_build_valid_trees() {
+    for seed in 0..if std::env::var_os("FULL").is_some() { 3000 } else { 100 } {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut boxes = Vec::new();
+        for _ in 0..random.u8(1..6) {
+            // A fifth of all lengths are zero, which makes points, lines, planes and twins.
+            let mut lengths = || {
+                let scale = 10_f32.powi(random.i32(-30..17));
+                Vec3::from_array(
+                    [(); 3].map(|()| if random.u8(..5) == 0 { 0.0 } else { scale * random.f32() }),
+                )
+            };
+            let (centre, spread, size) = (lengths() - lengths(), lengths(), lengths());
+            for _ in 0..random.u8(..100) {
+                let corner = centre + spread * Vec3::from_array([(); 3].map(|()| random.f32()));
+                boxes.push(Bounds::of_points(&[corner, corner + size * random.f32()]));
+            }
+        }
+        let tree = build_boxes(&boxes).unwrap();
+        validate(&tree, &boxes).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    }
+}

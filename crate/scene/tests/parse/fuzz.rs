@@ -5,7 +5,9 @@ use crate::materials::{every_factor, with_material};
 use rayfront_scene::gltf::SceneChoice;
 use serde_json::{Value, json};
 
-const ROUNDS: u64 = 4000;
+fn rounds() -> u64 {
+    if std::env::var_os("FULL").is_some() { 100_000 } else { 4000 }
+}
 
 fn rich_file() -> File {
     let mut file = with_material(every_factor());
@@ -83,7 +85,7 @@ fn damaged_models_load_and_pose_or_are_refused() {
     let original = rich_file();
     original.load();
     let mut loads = 0;
-    for seed in 0..ROUNDS {
+    for seed in 0..rounds() {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut file = File { json: original.json.clone(), binary: original.binary.clone() };
         (0..random.u8(1..4)).for_each(|_| damage(&mut file.json, &mut random));
@@ -102,16 +104,22 @@ fn damaged_models_load_and_pose_or_are_refused() {
             loads += 1;
         }
     }
-    assert!(loads > ROUNDS / 10 && loads < ROUNDS * 9 / 10, "{loads} loaded: the damage misses the parser");
+    assert!(
+        loads > rounds() / 10 && loads < rounds() * 9 / 10,
+        "{loads} loaded: the damage misses the parser"
+    );
 }
 
 #[test]
 fn damaged_pictures_decode_or_are_refused() {
-    for seed in 0..ROUNDS {
+    for seed in 0..rounds() {
         let (mut random, mut file) = (fastrand::Rng::with_seed(seed), crate::hdr::coded());
         for _ in 0..random.u8(1..4) {
-            let at = file.len() - 1 - random.usize(..32);
-            file[at] = random.u8(..);
+            let at = file.len() - 1 - random.usize(..if seed % 2 == 0 { 32 } else { file.len() });
+            match random.u8(..4) {
+                0 => file.insert(at, random.choice(*b"0123456789 \n").unwrap()),
+                _ => file[at] = random.u8(..),
+            }
         }
         if let Ok(pixels) = rayfront_scene::hdr::decode(&file, 8) {
             assert!(pixels.rgba.iter().all(|value| value.is_finite() && *value >= 0.0));

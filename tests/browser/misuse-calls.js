@@ -3,6 +3,7 @@ import { createDom, createGpu, createRouter } from 'rayfront';
 import { reflect, translate } from 'rayfront/shader';
 import { Draft, png } from './gltf-helper.js';
 import { making, method, task } from './misuse-helper.js';
+import { uiCalls } from './misuse-ui-calls.js';
 
 const positions = new Float32Array([-1, -1, 0, 1, -1, 0, 0, 1, 0]);
 const matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -54,6 +55,8 @@ export const STAGES = `struct Payload { tint: vec3f }
   fn sky(ray: RtRay, payload: Payload) {}`;
 
 export const topics = {
+  ui: uiCalls,
+
   async resources(gpu, { buffer, texture }) {
     const { heap } = gpu;
     const sampling = { wrap: 'clamp', filter: 'nearest' };

@@ -5,7 +5,15 @@ import { test } from 'node:test';
 import { FULL, openTab } from '../harness/index.js';
 
 /** `npm test` makes one try in so many. None divides the number of odd values, so each is still tried. */
-const STEPS = { resources: 1, acceleration: 3, shaders: 11, scenes: 3, 'path tracing': 11, 'the page': 1 };
+const STEPS = {
+  resources: 1,
+  acceleration: 5,
+  shaders: 11,
+  scenes: 3,
+  'path tracing': 11,
+  'the page': 3,
+  ui: 5,
+};
 
 for (const [topic, step] of Object.entries(STEPS)) {
   test(`${topic}: every failure is a RayfrontError, and the gpu goes on`, async (t) => {

@@ -66,11 +66,11 @@ export class Colors {
   /** Its geometry and its stops. */
   gradient(gradient: Gradient | undefined): number[][] {
     if (!gradient) return [[], []];
-    const { from = [], to = [], center, radius, stops } = gradient as Partial<Linear & Radial>;
-    const geometry = center ? [...center, radius!] : [...from, ...to];
-    if (geometry.length !== (center ? 3 : 4) || geometry.some((value) => typeof value !== 'number'))
+    const { from, to, center, radius, stops } = gradient as Partial<Linear & Radial>;
+    const geometry = center ? [center[0], center[1], radius!] : [from?.[0], from?.[1], to?.[0], to?.[1]];
+    if (!geometry.every((value) => typeof value === 'number'))
       throw invalid('gradient', '{ from, to, stops } or { center, radius, stops }');
-    if (!stops?.length || stops.length > MAX_STOPS)
+    if (!Array.isArray(stops) || stops.length === 0 || stops.length > MAX_STOPS)
       throw invalid('gradient.stops', `1 to ${MAX_STOPS} stops`);
     const pairs = stops.flatMap((stop, index) =>
       typeof stop !== 'string' && stop?.length === 2

@@ -43,7 +43,7 @@ export class UiList extends UiShapes {
   textField(options: T.TextFieldOptions): void {
     const box = rect(options);
     const { value = '', placeholder, composition = [0, 0], scroll = 0 } = options;
-    const [anchor, caret] = options.selection ?? [value.length, value.length];
+    const { 0: anchor = value.length, 1: caret = anchor } = options.selection ?? [];
     const text = this.#line(value || placeholder, options);
     this.#widget(Op.TextField, options, [
       ...box,

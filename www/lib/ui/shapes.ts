@@ -1,3 +1,4 @@
+import { numbersOf } from '../bytes.js';
 import { rawOf, Resource } from '../resource.js';
 import type { Texture } from '../texture.js';
 import { Op, RawList } from '../wasm/ui.js';
@@ -83,16 +84,17 @@ export abstract class UiShapes extends Resource<RawList> {
 
   /** Straight lines through points. A NaN leaves a gap. Where it overlaps itself, it is blended once. */
   polyline(points: T.Points, options: T.StrokeOptions = {}): void {
-    this.#stroke(Op.Polyline, points, options);
+    this.#stroke(Op.Polyline, points, options ?? {});
   }
 
   /** A quadratic curve from three points, or cubic curves from one point and three more for each. */
   bezier(points: T.Points, options: T.StrokeOptions = {}): void {
-    this.#stroke(Op.Bezier, points, options);
+    this.#stroke(Op.Bezier, points, options ?? {});
   }
 
   /** The image follows later writes to the texture. */
-  image(texture: Texture, options: T.ImageOptions = {}): void {
+  image(texture: Texture, options?: T.ImageOptions): void {
+    options ??= {};
     const { raw, shared } = this;
     const slot = shared.slotOf(texture);
     const source = rect(options.source ?? texture);
@@ -130,7 +132,8 @@ export abstract class UiShapes extends Resource<RawList> {
     this.push(Op.Custom, [...shape, kind, this.shared.colors.pack(color), ...padded]);
   }
 
-  text(text: string, options: T.TextOptions = {}): void {
+  text(text: string, options?: T.TextOptions): void {
+    options ??= {};
     const { raw, shared } = this;
     const { x = 0, y = 0, color = WHITE, mode } = options;
     const layout = shared.texts.layout(String(text), options);
@@ -149,8 +152,8 @@ export abstract class UiShapes extends Resource<RawList> {
   }
 
   /** The index whose caret is nearest to a point, measured from the text's top left. */
-  indexAt(text: string, { x = 0, y = 0 }: { x?: number; y?: number }, style: T.TextStyle = {}): number {
-    return this.shared.texts.raw.indexAt(this.#layout(text, style), x, y);
+  indexAt(text: string, point: { x?: number; y?: number }, style: T.TextStyle = {}): number {
+    return this.shared.texts.raw.indexAt(this.#layout(text, style), point?.x ?? 0, point?.y ?? 0);
   }
 
   /** Remembers the transform and the clips, for `restore()`. */
@@ -222,25 +225,23 @@ export abstract class UiShapes extends Resource<RawList> {
 
   #layout(text: string, style: T.TextStyle): number {
     this.flushed();
-    return this.shared.texts.layout(String(text), style);
+    return this.shared.texts.layout(String(text), style ?? {});
   }
 
   #stroke(op: Op, points: T.Points, options: T.StrokeOptions): void {
     const flat = (
       Array.isArray(points) && Array.isArray(points[0]) ? points.flat() : points
     ) as ArrayLike<number>;
-    if (typeof flat !== 'object' || flat?.length % 2 !== 0)
-      throw invalid('points', 'an x and a y for each point');
+    if (numbersOf(flat, 'points').length % 2 !== 0) throw invalid('points', 'an x and a y for each point');
     if (op === Op.Bezier && flat.length !== 6 && flat.length % 6 !== 2)
       throw invalid('points', 'three points, or one and three more for each cubic curve');
     const { color = WHITE, width = 1, miterLimit = 10, dash = [], dashOffset = 0, closed = false } = options;
-    if (typeof dash !== 'object' || !(dash?.length >= 0)) throw invalid('dash', 'an array of lengths');
     const cap = choice('cap', options.cap, ['butt', 'round', 'square']);
     const join = choice('join', options.join, ['miter', 'round', 'bevel']);
     this.push(
       op,
       [this.shared.colors.pack(color), width, cap, join, miterLimit, dashOffset, closed],
-      [dash, flat],
+      [numbersOf(dash, 'dash'), flat],
     );
   }
 }

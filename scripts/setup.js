@@ -100,5 +100,9 @@ export async function ensureBrowser() {
 
 export async function ensureFirefox() {
   const { findFirefox } = await import('../tests/harness/firefox.js');
-  if (!findFirefox()) installFromDebian(['firefox-esr'], 'Firefox on the PATH (FIREFOX can name another)');
+  if (!findFirefox())
+    installFromDebian(
+      ['firefox-esr', 'fonts-liberation', 'libegl1', 'libgles2'],
+      'Firefox on the PATH (FIREFOX can name another)',
+    );
 }

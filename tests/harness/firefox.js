@@ -16,9 +16,12 @@ export async function launchFirefox() {
   return launch({
     browser: 'firefox',
     executablePath: findFirefox(),
+    // WebGL with no display, for three.js.
+    env: { ...process.env, MOZ_WEBGL_FORCE_EGL: '1', EGL_PLATFORM: 'surfaceless' },
     extraPrefsFirefox: {
       'dom.webgpu.enabled': true,
       'gfx.webgpu.ignore-blocklist': true,
+      'webgl.force-enabled': true,
       // The expected pictures have Chromium's default font, and no scroll bars.
       'font.name.sans-serif.x-western': 'Liberation Sans',
       'font.name.sans-serif.x-unicode': 'Liberation Sans',

@@ -21,7 +21,7 @@ async function measure(start, job, { seconds, counts, reference }) {
     renderer = await start({ ...job, model: job.model.slice(0), sky: job.sky?.slice(0) });
     result.firstFrame = performance.now() - began;
   });
-  await renderer.image(counts.at(-1));
+  result.picture = await renderer.image(counts.at(-1));
   result.bytes = gpuMemory.peak - held;
   result.rate = await renderer.rate(seconds);
   result.kernels = await renderer.kernels?.(Math.ceil(result.rate / 4 / job.size[0] / job.size[1]));
@@ -36,11 +36,11 @@ async function measure(start, job, { seconds, counts, reference }) {
   return { ...result, camera: renderer.camera, sceneBytes: renderer.sceneBytes };
 }
 
-function summary({ rate, errors, converged, firstFrame, longestTask, bytes, sceneBytes }, samples) {
+function summary({ rate, errors, converged, picture, firstFrame, longestTask, bytes, sceneBytes }, samples) {
   return {
     'Msamples/s': rate / 1e6,
     'relative MSE': errors?.find((point) => point[0] === samples)[1],
-    'mean luminance': converged && meanLuminance(converged),
+    'mean luminance': meanLuminance(converged ?? picture),
     'first frame ms': firstFrame,
     'longest task ms': longestTask,
     'GPU MiB': bytes / MIB,

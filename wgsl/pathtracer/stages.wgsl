@@ -3,6 +3,8 @@
 #import pathtracer/camera
 #import pathtracer/shade
 
+override RT_USE_CATCHERS = RT_USE_SHADOW_CATCHER || RT_USE_GROUND;
+
 fn rtRaygen(id: vec3u) {
   let isCentred = rtPath.probe >= RT_PROBE_DEPTH;
   let uv = (vec2f(id.xy) + select(rtDrawOnce(RT_DRAW_PIXEL), vec2f(0.5), isCentred)) / vec2f(rtLaunchSize().xy);
@@ -47,13 +49,13 @@ fn rtProbed(hit: RtHit, surface: RtSurface) -> vec3f {
 
 fn rtClosestHit(ray: RtRay, hit: RtHit, payload: RtPathPayload) {
   var path = rtUnpackPath(payload);
-  if (RT_USE_SHADOW_CATCHER || RT_USE_GROUND) && (path.flags & RT_PATH_CATCHER) != 0u { return; }
+  if RT_USE_CATCHERS && (path.flags & RT_PATH_CATCHER) != 0u { return; }
   let surface = rtSceneSurface(hit);
   if rtPath.probe != RT_PROBE_OFF {
     rtAccumulate(rtProbed(hit, surface));
     return;
   }
-  if (RT_USE_SHADOW_CATCHER || RT_USE_GROUND) && rtDepth() == 0u && rtCatches(ray, hit, surface) { return; }
+  if RT_USE_CATCHERS && rtDepth() == 0u && rtCatches(ray, hit, surface) { return; }
   if rtPath.hasGuides != 0u && rtDepth() == 0u {
     rtGuide(surface.baseColor + surface.emission, 1.0);
     rtAccumulateTo(RT_OUTPUT_NORMAL, vec4f(surface.normal, hit.t));
@@ -80,7 +82,7 @@ fn rtMiss(ray: RtRay, payload: RtPathPayload) {
     } else {
       rtShowBackground(behind);
     }
-  } else if (RT_USE_SHADOW_CATCHER || RT_USE_GROUND) && (path.flags & RT_PATH_CATCHER) != 0u {
+  } else if RT_USE_CATCHERS && (path.flags & RT_PATH_CATCHER) != 0u {
     rtShowBackground(path.throughput);
   } else {
     rtAccumulate(rtClamped(rtEscaped(ray, path), rtDepth()));

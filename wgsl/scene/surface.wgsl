@@ -6,6 +6,7 @@
 
 const RT_NO_EMITTER = 0xffffffffu;
 
+// Callers name the switch again where the linker should drop their branch.
 fn rtHasProgram(material: RtMaterial) -> bool {
   return RT_USE_PROGRAM && (material.flags & RT_MATERIAL_PROGRAM) != 0;
 }
@@ -43,7 +44,7 @@ fn rtSurfaceAt(material: RtMaterial, site: RtSite) -> RtSurface {
   surface.clearcoatNormal = rtUnitOr(frame * vec3f(surface.clearcoatNormal.xy, max(surface.clearcoatNormal.z, 0)), frame[2]);
   surface.tangent = rtBasisToward(surface.normal, frame * surface.tangent)[0];
 
-  if rtHasProgram(material) {
+  if RT_USE_PROGRAM && rtHasProgram(material) {
     let point = RtSurfacePoint(
       u32(rtMaterialRow(material, RT_ROW_LAST).y), rtMaterialRow(material, RT_ROW_PROGRAM_INPUTS),
       site.position, rtInterpolate(site.triangle, RT_POSITION, site.barycentrics).xyz, frame,
@@ -73,7 +74,7 @@ fn rtPlainAlpha(material: RtMaterial, triangle: RtTriangle, barycentrics: vec2f)
 // Only the coverage at a hit, for any-hit stages.
 fn rtSceneAlpha(hit: RtHit) -> f32 {
   let material = rtSceneMaterial(hit);
-  if rtHasProgram(material) {
+  if RT_USE_PROGRAM && rtHasProgram(material) {
     return rtSurfaceAt(material, rtHitSite(hit)).alpha;
   }
   return rtPlainAlpha(material, rtHitTriangle(hit), hit.barycentrics);
@@ -89,7 +90,7 @@ fn rtSceneEmitter(hit: RtHit) -> u32 {
 fn rtSceneEmission(instance: u32, geometry: u32, primitive: u32, barycentrics: vec2f) -> vec3f {
   let material = rtMaterialAt(rtCustomIndex(instance) + geometry);
   let triangle = rtTriangle(instance, geometry, primitive);
-  if rtHasProgram(material) {
+  if RT_USE_PROGRAM && rtHasProgram(material) {
     let surface = rtSurfaceAt(material, rtTriangleSite(instance, triangle, barycentrics));
     return surface.emission * surface.alpha;
   }

@@ -78,7 +78,8 @@ impl Tracer {
     pub async fn compile_for(gpu: &Gpu, forecast: Forecast) -> Result<()> {
         let Forecast { lobes, has_alpha, has_lights } = forecast;
         let variant = Variant { lobes: Lobes(lobes), has_lights, has_alpha, ..Variant::default() };
-        variant.compiled(gpu, true)?.compile().await
+        let shaders = variant.compiled(gpu, true)?;
+        if shaders.has_begun() { Ok(()) } else { shaders.compile().await }
     }
 
     /// The live view's size, or a still's before it is drawn.

@@ -55,6 +55,10 @@ impl Compiled {
         .await
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.begun.get() == self.pipeline.gpu().epoch()
+    }
+
     /// Never waits: it compiles in the background, so that a new lobe freezes no frame.
     pub fn is_ready(self: &Rc<Self>, spawn: Spawn) -> bool {
         let (this, epoch) = (self.clone(), self.pipeline.gpu().epoch());
@@ -98,7 +102,18 @@ impl Variant {
     }
 
     fn link(&self, gpu: &Gpu, has_guides: bool) -> Result<Rc<Compiled>> {
-        let mut program = program().import("pathtracer/stages")?;
+        let own = [("RT_USE_LIGHTS", self.has_lights), ("RT_USE_GROUND", self.has_ground)];
+        let (mut constants, mut off) = (Vec::new(), Vec::new());
+        for (name, value) in self.lobes.constants().chain(own.map(|(name, is_on)| (name, is_on.into()))) {
+            constants.push((name.into(), value));
+            if value == 0.0 {
+                off.push(name);
+            }
+        }
+        if off.contains(&"RT_USE_SHADOW_CATCHER") && !self.has_ground {
+            off.push("RT_USE_CATCHERS");
+        }
+        let mut program = program().without(off).import("pathtracer/stages")?;
         if let Some(code) = &self.code {
             program = program.source("material.wgsl", code)?;
         }
@@ -113,13 +128,11 @@ impl Variant {
             }],
             ..Default::default()
         };
-        let own =
-            [("RT_USE_LIGHTS", f64::from(self.has_lights)), ("RT_USE_GROUND", f64::from(self.has_ground))];
         let desc = PipelineDesc {
             payload_size: size_of::<RtPathPayload>() as u32,
             max_emits: Some(MaxEmits::ONE),
             extra_outputs: if has_guides { RT_OUTPUT_NORMAL } else { 0 },
-            constants: self.lobes.constants().chain(own).map(|(name, value)| (name.into(), value)).collect(),
+            constants,
             ..Default::default()
         };
         let pipeline = RayPipeline::new(gpu, &Stages::new(program, table)?, &desc)?;

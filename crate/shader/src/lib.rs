@@ -12,6 +12,7 @@ mod linked;
 #[cfg(feature = "build")]
 mod minify;
 mod program;
+mod prune;
 #[cfg(feature = "reflect")]
 pub mod reflect;
 mod source;

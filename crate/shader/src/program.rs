@@ -8,6 +8,7 @@ use crate::{
     binding::{Binding, BindingKind},
     declaration::{Declaration, Kind, parse},
     linked::Linked,
+    prune::prune,
     source::Source,
     token::tokens,
 };
@@ -19,6 +20,7 @@ pub type Library = &'static [(&'static str, &'static str)];
 #[derive(Clone)]
 pub struct Program {
     libraries: Vec<Library>,
+    off: Vec<&'static str>,
     files: Vec<String>,
     declarations: Vec<Rc<Declaration>>,
     names: BTreeMap<String, Name>,
@@ -40,10 +42,17 @@ impl Program {
     pub fn new(libraries: &[Library]) -> Self {
         Self {
             libraries: libraries.to_vec(),
+            off: Vec::new(),
             files: Vec::new(),
             declarations: Vec::new(),
             names: BTreeMap::new(),
         }
+    }
+
+    /// Promises that these `override` switches will be false. Library files that are imported from now on
+    /// lose the bodies of the `if` statements whose condition starts with one.
+    pub fn without(self, off: Vec<&'static str>) -> Self {
+        Self { off, ..self }
     }
 
     /// Adds a library file, such as `gpu/heap`, and all that it imports.
@@ -157,7 +166,7 @@ impl Program {
         }
         let file = self.libraries.iter().flat_map(|library| library.iter()).find(|file| file.0 == name);
         let &(name, text) = file.ok_or_else(|| fail(&format!("there is no file `{name}` to import")))?;
-        self.add(name, text, true)
+        self.add(name, &prune(text, &self.off), true)
     }
 
     fn add(&mut self, name: &str, text: &str, is_library: bool) -> Result<()> {

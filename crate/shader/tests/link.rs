@@ -101,3 +101,18 @@ fn no_sequence_of_tokens_panics() {
     }
     assert!(parsed > 1000);
 }
+
+#[test]
+fn a_switch_that_is_off_drops_only_the_branches_that_it_decides() {
+    const TEXT: &str =
+        "override A = true; override AB = true; fn a() {} fn b() {} fn c() {} fn d() {} fn e() {}
+        fn top() {
+          if A { if AB { a(); } a(); } else if A && (AB || true) { b(); } else { c(); }
+          if A || AB { d(); }
+          if AB { e(); }
+        }";
+    let program = Program::new(&[&[("file", TEXT)]]).without(vec!["A"]).import("file").unwrap();
+    let linked = program.link(&["top"]).unwrap();
+    assert_eq!(["a", "b", "c", "d", "e"].map(|name| linked.contains(name)), [false, false, true, true, true]);
+    assert!(linked.code.contains("if false{} else if false{} else { c(); }"), "{}", linked.code);
+}

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, DVec3};
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::Texel;
-use rayfront_rt::accel::Instance;
+use rayfront_rt::accel::InstanceSource;
 use rayfront_scene::{Bounds, Lobes, Primitive, limits};
 
 use super::asset::Form;
@@ -122,16 +122,19 @@ impl State {
             }
             None => {
                 let stored = Stored::new(&self.gpu, &layout.records)?;
-                let mut instances = Vec::new();
+                let (mut meshes, mut sources) = (Vec::new(), Vec::new());
                 for shown in &layout.shown {
                     let Some(mesh) = self.entries[shown.node].mesh() else { continue };
-                    let instance = || Instance {
+                    let source = InstanceSource {
+                        mesh: meshes.len() as u32,
+                        flags: u8::MAX.into(),
                         custom_index: stored.address() + shown.first_record,
-                        ..Instance::new(mesh.clone())
+                        hit_group: 0,
                     };
-                    instances.extend((0..shown.instances).map(|_| instance()));
+                    meshes.push(mesh.clone());
+                    sources.resize(sources.len() + shown.instances as usize, source);
                 }
-                self.tlas.set_all(&instances)?;
+                self.tlas.write_all(&meshes, &sources)?;
                 self.layout = Layout { stored: Some(stored), ..layout };
                 self.numbering += 1;
                 Ok(true)
@@ -166,7 +169,7 @@ impl State {
 
     fn apply_poses(&mut self) -> Result<()> {
         let mut rough = Bounds::default();
-        let mut transforms = Vec::new();
+        let mut transforms = Vec::with_capacity(self.tlas.end()? as usize);
         for shown in &self.layout.shown {
             let entry = &mut self.entries[shown.node];
             let Some(Part { asset, .. }) = &entry.part else { continue };

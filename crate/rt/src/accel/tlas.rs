@@ -87,10 +87,15 @@ impl Tlas {
             custom_index: it.custom_index,
             hit_group: it.hit_group,
         };
-        self.write(0, &meshes, &(0..).zip(instances).map(source).collect::<Vec<_>>())?;
-        self.set_transforms(0, &instances.iter().map(|it| it.transform.to_cols_array()).collect::<Vec<_>>())?;
+        self.write_all(&meshes, &(0..).zip(instances).map(source).collect::<Vec<_>>())?;
+        self.set_transforms(0, &instances.iter().map(|it| it.transform.to_cols_array()).collect::<Vec<_>>())
+    }
+
+    /// As [`Tlas::write`] from the first place on, and removes all later instances.
+    pub fn write_all(&self, meshes: &[Mesh], sources: &[InstanceSource]) -> Result<()> {
+        self.write(0, meshes, sources)?;
         let end = self.end()? as usize;
-        self.remove_places(&mut (instances.len()..end))
+        self.remove_places(&mut (sources.len()..end))
     }
 
     /// The lowest index from which `count` more instances would fit. Fails if there would be too many.

@@ -140,6 +140,23 @@ test('large meshes, whose trees other workers build, keep their order and can be
   assertLike(result, { distances: [4, 4.5, 14 / 3], failure: { code: 'aborted' }, isFlat: true });
 });
 
+test('thousands of instances, whose transforms go up in batches, are all in place', async () => {
+  const distances = await inPage(async () => {
+    const { Draft } = await import('/tests/browser/gltf-helper.js');
+    const draft = new Draft();
+    const places = Array.from({ length: 8192 }, (_, at) => [3 * at, 0, -at]);
+    const attributes = { TRANSLATION: draft.add('VEC3', places.flat()) };
+    draft.json.nodes[0].extensions = { EXT_mesh_gpu_instancing: { attributes } };
+    const scene = await (await harness.gpu()).loadScene(draft.files());
+    const hits = await Promise.all(
+      [0, 4095, 4096, 8191].map((at) => scene.raycast([3 * at, 0.5, 1], [0, 0, -1])),
+    );
+    scene.destroy();
+    return hits.map(({ distance }) => Math.round(distance));
+  });
+  assert.deepEqual(distances, [1, 4096, 4097, 8192]);
+});
+
 test('a tracer takes over the shaders that the load of its model began', async () => {
   const compiled = await inPage(async () => {
     const { Draft } = await import('/tests/browser/gltf-helper.js');
@@ -163,6 +180,53 @@ test('a tracer takes over the shaders that the load of its model began', async (
     return { hasShade: duringLoad.includes('shade'), afterwards: labels };
   });
   assert.deepEqual(compiled, { hasShade: true, afterwards: [] });
+});
+
+test('a tree that arrives after the load replaces the stand-in, and a render goes on', async () => {
+  const result = await inPage(async () => {
+    const { Draft } = await import('/tests/browser/gltf-helper.js');
+    const { cube } = await import('/tests/browser/accel-helper.js');
+    const gpu = await harness.gpu();
+    const draft = new Draft();
+    draft.json.nodes[0].mesh = draft.addMesh(cube(53));
+    const { postMessage } = Worker.prototype;
+    let build;
+    Worker.prototype.postMessage = function (message, ...rest) {
+      const send = () => postMessage.call(this, message, ...rest);
+      if (message.job !== 'buildTree') return send();
+      build = () =>
+        new Promise((resolve) => {
+          this.addEventListener('message', ({ data }) => data.type === 'done' && setTimeout(resolve));
+          send();
+        });
+    };
+    const scene = await gpu.loadScene(draft.files(), { precompile: true });
+    Worker.prototype.postMessage = postMessage;
+    const tracer = await gpu.createPathTracer({ scene, environment: [1, 1, 1] });
+    const render = async (options) =>
+      (await tracer.render({ width: 8, height: 8, samples: 2, ...options })).data;
+    const early = await render();
+    const abort = new AbortController();
+    const endless = harness.failure(render({ samples: 60_000, signal: abort.signal }));
+    await build();
+    const late = await render();
+    abort.abort();
+    const { code } = await endless;
+    tracer.destroy();
+    // The GPU's builder keeps its working memory, so a scene's size tells whose tree it has.
+    const freed = async (it) => {
+      await gpu.finish();
+      const held = gpu.memory.gpuBytes;
+      it.destroy();
+      await gpu.finish();
+      return held - gpu.memory.gpuBytes;
+    };
+    const extra =
+      (await freed(scene)) - (await freed(await gpu.loadScene(draft.files(), { precompile: false })));
+    const isSmall = extra < 48 * 12 * 53 ** 2;
+    return { code, isSmall, isSame: early.every((value, at) => Math.abs(value - late[at]) < 1e-4) };
+  });
+  assert.deepEqual(result, { code: 'aborted', isSmall: true, isSame: true });
 });
 
 test('a bad model names its cause, holds no memory, and the gpu goes on', async () => {

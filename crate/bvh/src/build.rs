@@ -60,7 +60,9 @@ pub fn build_boxes(boxes: &[Bounds]) -> Result<Tree> {
     let live = (0..).zip(boxes).filter(|(_, bounds)| !bounds.is_empty());
     let items = live
         .map(|(primitive, bounds)| Item { aabb: Aabb::new(bounds.min.into(), bounds.max.into()), primitive });
-    let mut bvh = sah::build(items.collect());
+    let mut all = Vec::with_capacity(boxes.len());
+    all.extend(items);
+    let mut bvh = sah::build(all);
     let share = REINSERTED_SHARE.min(MOST_REINSERTED / bvh.nodes.len() as f32);
     ReinsertionOptimizer::default().run(&mut bvh, share, None);
     Ok(flatten(&bvh, boxes))

@@ -45,11 +45,7 @@ pub fn build(mut items: Vec<Item>) -> Bvh2 {
         }
         let (first, count) = (nodes[index].first_index, nodes[index].prim_count);
         let run = &mut items[first as usize..][..count as usize];
-        let (mut aabb, mut centres) = (Aabb::INVALID, Aabb::INVALID);
-        for item in &*run {
-            grow(&mut aabb, item.aabb.min, item.aabb.max);
-            grow(&mut centres, item.centre(), item.centre());
-        }
+        let (aabb, centres) = measure(run);
         nodes[index] = if count == 1 {
             Bvh2Node::new(aabb, 1, first)
         } else {
@@ -65,6 +61,17 @@ pub fn build(mut items: Vec<Item>) -> Bvh2 {
     bvh
 }
 
+/// The box of the items, and that of their centres.
+#[inline(never)]
+fn measure(run: &[Item]) -> (Aabb, Aabb) {
+    let (mut aabb, mut centres) = (Aabb::INVALID, Aabb::INVALID);
+    for item in run {
+        grow(&mut aabb, item.aabb.min, item.aabb.max);
+        grow(&mut centres, item.centre(), item.centre());
+    }
+    (aabb, centres)
+}
+
 #[inline(always)]
 fn grow(aabb: &mut Aabb, min: Vec3A, max: Vec3A) {
     aabb.min = aabb.min.min(min);
@@ -72,6 +79,8 @@ fn grow(aabb: &mut Aabb, min: Vec3A, max: Vec3A) {
 }
 
 /// Partitions the run at its cheapest plane and returns the size of the left part.
+// A browser speeds a wasm function up only for its next call, and `build` is called once.
+#[inline(never)]
 fn split(run: &mut [Item], centres: Aabb) -> Option<u32> {
     let bins = if run.len() < BINS { BINS / 4 } else { BINS };
     let longest = centres.largest_axis();

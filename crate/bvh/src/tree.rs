@@ -1,6 +1,6 @@
-use bytemuck::{Pod, Zeroable, cast_slice, pod_collect_to_vec};
+use bytemuck::{Pod, Zeroable, cast_slice, cast_vec, pod_collect_to_vec};
 use glam::Vec3;
-use rayfront_error::{Result, bail};
+use rayfront_error::{Result, ensure};
 
 use crate::{Bounds, MAX_COORDINATE};
 
@@ -102,14 +102,19 @@ impl Tree {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let parts = bytes.split_first_chunk().and_then(|(count, rest)| {
-            rest.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(4)?)
-        });
-        match parts.filter(|(_, nodes)| !nodes.is_empty() && nodes.len() % size_of::<Node>() == 0) {
-            Some((order, nodes)) => {
-                Ok(Self { nodes: pod_collect_to_vec(nodes), order: pod_collect_to_vec(order) })
-            }
-            None => bail!(InvalidArgument, "the BVH is cut short"),
-        }
+        ensure!(bytes.len().is_multiple_of(4), InvalidArgument, "the BVH is cut short");
+        Self::from_words(pod_collect_to_vec(bytes))
+    }
+
+    /// The same bytes as words, whose memory the nodes take over.
+    pub fn from_words(mut words: Vec<u32>) -> Result<Self> {
+        let first = words.first().map_or(1, |&count| (count as usize).saturating_add(1));
+        let rest = words.len().saturating_sub(first);
+        let is_whole = rest > 0 && rest.is_multiple_of(size_of::<Node>() / 4);
+        ensure!(is_whole, InvalidArgument, "the BVH is cut short");
+        let order = words[1..first].to_vec();
+        words.copy_within(first.., 0);
+        words.truncate(rest);
+        Ok(Self { nodes: cast_vec(words.into_boxed_slice().into_vec()), order })
     }
 }

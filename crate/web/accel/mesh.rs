@@ -153,7 +153,7 @@ impl RawMesh {
     pub fn set_tree(&self, bytes: Vec<u8>) -> Result<()> {
         let tree = Tree::from_bytes(&bytes)?;
         drop(bytes);
-        self.0.set_tree(&tree)
+        self.0.set_tree(tree)
     }
 
     /// `buffer` is a handle to the data if that is on the GPU.

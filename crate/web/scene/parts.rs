@@ -1,7 +1,7 @@
 //! Meshes and images on their way into a scene.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use js_sys::Promise;
 use rayfront_bvh::Tree;
@@ -27,6 +27,8 @@ pub struct RawParts {
     meshes: RefCell<Vec<Rc<Asset>>>,
     /// Between `readMesh` and `storeMesh`.
     unstored: RefCell<MeshData>,
+    /// Their trees may come after the load, or after their scene is gone.
+    treeless: RefCell<Vec<Weak<Asset>>>,
     pub(super) images: RefCell<Vec<MaterialImage>>,
 }
 
@@ -34,8 +36,8 @@ pub struct RawParts {
 impl RawParts {
     #[wasm_bindgen(constructor)]
     pub fn new(gpu: &RawGpu) -> Self {
-        let (meshes, unstored, images) = Default::default();
-        Self { gpu: gpu.0.clone(), meshes, unstored, images }
+        let (meshes, unstored, treeless, images) = Default::default();
+        Self { gpu: gpu.0.clone(), meshes, unstored, treeless, images }
     }
 
     /// From the worker: a mesh, and then its tree.
@@ -55,12 +57,24 @@ impl RawParts {
     /// Returns its number, for `setTree`.
     #[wasm_bindgen(js_name = storeMesh)]
     pub fn store_mesh(&self) -> Result<usize> {
-        self.push(self.unstored.take(), None).map(|()| self.meshes.borrow().len() - 1)
+        self.push(self.unstored.take(), None)?;
+        let mut treeless = self.treeless.borrow_mut();
+        treeless.extend(self.meshes.borrow().last().map(Rc::downgrade));
+        Ok(treeless.len() - 1)
     }
 
     #[wasm_bindgen(js_name = setTree)]
-    pub fn set_tree(&self, mesh: usize, bytes: &[u8]) -> Result<()> {
-        self.gpu.isolated(|| self.meshes.borrow()[mesh].set_tree(&Tree::from_bytes(bytes)?))
+    pub fn set_tree(&self, mesh: usize, words: Vec<u32>) -> Result<()> {
+        self.gpu.check_alive()?;
+        let Some(asset) = self.treeless.borrow()[mesh].upgrade() else { return Ok(()) };
+        self.gpu.isolated(|| asset.set_tree(Tree::from_words(words)?))
+    }
+
+    /// Lets go of its meshes and images. `setTree` still works.
+    pub fn release(&self) {
+        self.meshes.take();
+        self.unstored.take();
+        self.images.take();
     }
 
     /// True if more may be left.

@@ -7,7 +7,8 @@ import type { TaskOptions } from '../task.js';
 import { prepareWorker, runJob } from '../worker/pool.js';
 import type { Host } from '../worker/protocol.js';
 import { Scene } from './scene.js';
-import { stepper } from './steps.js';
+import { ahead, stepper } from './steps.js';
+import { Trees } from './trees.js';
 
 export interface LoadSceneOptions extends TaskOptions {
   /** Which of the file's scenes, by name or number. Default: the one that the file says. */
@@ -85,37 +86,38 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
   checkOptions(options);
   const scene = new Scene(gpu);
   const parts = scene.newParts();
+  const trees = new Trees(parts);
   let images: Promise<DecodedImage>[] = [];
   try {
     return await Load.run(options, async (load) => {
       prepareWorker();
+      load.signal.addEventListener('abort', () => trees.cancel());
       ahead(scene.raw.compile());
       const step = stepper(load.signal);
       const files = await openModel(source, options.baseUrl, load);
       const { blob, name } = files.main;
-      const job = { signal: load.signal, name };
-      const trees: (() => Promise<void>)[] = [];
+      let shaders: Promise<void> | undefined;
       const host: Partial<Host> = {
         buffer: async (uri) => (await files.read(uri)).blob,
         forecast(bytes) {
-          if (options.precompile ?? !gpu.info.adapter.isSoftware) ahead(parts.compileTracer(bytes));
+          if (options.precompile ?? !gpu.info.adapter.isSoftware) shaders = ahead(parts.compileTracer(bytes));
         },
         async mesh(bytes, boxes) {
           if (!boxes) return step(() => parts.addMesh(bytes));
-          const tree = ahead(runJob('buildTree', { boxes }, { ...job, transfer: [boxes.buffer] }));
           ahead(step(() => parts.readMesh(bytes)));
           const mesh = step(() => parts.storeMesh());
-          trees.push(async () => {
-            const [number, built] = await Promise.all([mesh, tree]);
-            await step(() => parts.setTree(number, built));
-          });
+          trees.build(mesh, boxes, name);
           await mesh;
         },
         async images(list) {
           await Promise.all((images = decodeImages(gpu, list, files, load, options.maxTextureSize)));
         },
       };
-      const model = await runJob('parseModel', { blob, scene: options.scene }, { ...job, host });
+      const model = await runJob(
+        'parseModel',
+        { blob, scene: options.scene },
+        { signal: load.signal, name, host },
+      );
       const decoded = await Promise.all(images);
       await step(() => {
         images = [];
@@ -128,10 +130,12 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
       await step(() => scene.raw.update());
       const kernels = ahead(scene.raw.compile());
       while (await step(() => parts.uploadSome()));
-      for (const setTree of trees) await setTree();
+      await trees.wait(gpu.raw.memoryBudget() === undefined ? shaders : undefined);
       while (await step(() => parts.uploadSome()));
       await kernels;
       await step(() => scene.tlas.update());
+      // What the caller does next gets a task of its own.
+      await step(() => trees.keep());
       return scene;
     });
   } catch (error) {
@@ -143,12 +147,7 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
       );
     throw error;
   } finally {
-    parts.free();
+    parts.release();
+    void trees.settled().then(() => parts.free());
   }
-}
-
-/** For work that starts early. Whatever needs it later reports its failure. */
-function ahead<T>(work: Promise<T>): Promise<T> {
-  work.catch(() => undefined);
-  return work;
 }

@@ -34,3 +34,9 @@ export function stepper(signal: AbortSignal): <T>(step: () => T) => Promise<T> {
     return next;
   };
 }
+
+/** For work that starts early. Whatever needs it later reports its failure. @internal */
+export function ahead<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => undefined);
+  return work;
+}

@@ -50,8 +50,8 @@ impl Asset {
         Ok(Self { data, form: Form::Rigid(mesh), needs })
     }
 
-    /// For a rigid mesh that was made without its tree, before its first use.
-    pub fn set_tree(&self, tree: &Tree) -> Result<()> {
+    /// For a rigid mesh that was made without a tree. Pictures stay as they are, so this is no edit.
+    pub fn set_tree(&self, tree: Tree) -> Result<()> {
         match &self.form {
             Form::Rigid(mesh) => mesh.set_tree(tree),
             Form::Deformable(_) => bail!(InvalidArgument, "a deformable mesh comes with its tree"),

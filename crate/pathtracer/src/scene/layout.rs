@@ -16,6 +16,8 @@ use crate::stored::Stored;
 const MAX_EMITTERS: u64 = 1 << 20;
 /// How many times its own size a scene may be from the origin of its TLAS.
 const MAX_DISTANCE: f64 = 64.0;
+/// Bounds the temporary memory, whose first touch takes longer than filling it.
+const TRANSFORMS_A_WRITE: u32 = 4096;
 
 /// A visible node with a mesh. Its instances are consecutive, and so are its geometries' records.
 #[derive(Clone, Copy, PartialEq)]
@@ -168,8 +170,19 @@ impl State {
     }
 
     fn apply_poses(&mut self) -> Result<()> {
+        let rough = self.write_poses()?;
+        // It stays put for as long as it will do, since rays from outside have to follow it.
+        if !rough.is_empty() && rough.center().distance(self.origin) > MAX_DISTANCE * rough.diagonal() {
+            self.origin = if rough.is_far(MAX_DISTANCE) { rough.center() } else { DVec3::ZERO };
+            self.write_poses()?;
+        }
+        Ok(())
+    }
+
+    /// Returns rough bounds of all that it placed.
+    fn write_poses(&mut self) -> Result<Bounds> {
         let mut rough = Bounds::default();
-        let mut transforms = Vec::with_capacity(self.tlas.end()? as usize);
+        let (mut written, mut transforms) = (0, Vec::new());
         for shown in &self.layout.shown {
             let entry = &mut self.entries[shown.node];
             let Some(Part { asset, .. }) = &entry.part else { continue };
@@ -181,15 +194,16 @@ impl State {
                 pose.joints.first().map(|joint| DAffine3::from_mat4(glam::Mat4::from(*joint).as_dmat4()));
             for transform in pose.transforms() {
                 rough.include_box(&asset.data.bounds, &bend.map_or(transform, |bend| transform * bend));
-                transforms.push(transform);
+                let relative = DAffine3 { translation: transform.translation - self.origin, ..transform };
+                transforms.push(DMat4::from(relative).as_mat4().to_cols_array());
+                if transforms.len() == TRANSFORMS_A_WRITE as usize {
+                    self.tlas.set_transforms(written, &transforms)?;
+                    written += TRANSFORMS_A_WRITE;
+                    transforms.clear();
+                }
             }
         }
-        // It stays put for as long as it will do, since rays from outside have to follow it.
-        if !rough.is_empty() && rough.center().distance(self.origin) > MAX_DISTANCE * rough.diagonal() {
-            self.origin = if rough.is_far(MAX_DISTANCE) { rough.center() } else { DVec3::ZERO };
-        }
-        let single = |transform: &DAffine3| DMat4::from(self.relative(*transform)).as_mat4().to_cols_array();
-        self.tlas.set_transforms(0, &transforms.iter().map(single).collect::<Vec<_>>())
+        self.tlas.set_transforms(written, &transforms).map(|()| rough)
     }
 
     /// The same transform in the space of the TLAS.

@@ -16,7 +16,7 @@ use super::{
 use crate::wgsl::{RT_MESH_DEPTH, RtCopy, RtGather, RtTree};
 
 pub(super) const GATHER: Entry = ("bvh/kernel/primitives", "rtGatherPrimitives", "mesh primitives");
-const STORE_ORDER: Entry = ("bvh/kernel/primitives", "rtStoreOrder", "mesh order");
+pub(super) const STORE_ORDER: Entry = ("bvh/kernel/primitives", "rtStoreOrder", "mesh order");
 const COPY_ATTRIBUTE: Entry = ("bvh/kernel/primitives", "rtCopyAttribute", "mesh copy");
 
 /// One tree (a BLAS) over one or more geometries. Clones share it, and the last one frees it.
@@ -73,7 +73,7 @@ impl Mesh {
         };
         let id = store.stamp();
         let mesh = Self(Rc::new(Inner { store, shape, id, version: id.into(), state: Some(state).into() }));
-        tree.map_or(Ok(()), |tree| mesh.set_tree(tree))?;
+        tree.map_or(Ok(()), |tree| mesh.set_tree(tree.clone()))?;
         Ok(mesh)
     }
 
@@ -85,15 +85,17 @@ impl Mesh {
     }
 
     /// Takes a tree that the CPU built, for the present positions or for earlier ones.
-    pub fn set_tree(&self, tree: &Tree) -> Result<()> {
+    pub fn set_tree(&self, mut tree: Tree) -> Result<()> {
         {
             let state = &mut *self.state()?;
             let matches = tree.order.len() == state.stored.primitives as usize;
             ensure!(matches, InvalidArgument, "the tree was built for another mesh");
             state.resize_nodes(&self.0.store, tree.nodes.len() as u32)?;
             state.stored.heap.data().write(state.stored.order, &tree.order)?;
-            let place = |node: &Node| node.moved(state.nodes.range.start, state.records.range.start);
-            (state.built, state.epoch) = (Some(tree.nodes.iter().map(place).collect()), 0);
+            for node in &mut tree.nodes {
+                *node = node.moved(state.nodes.range.start, state.records.range.start);
+            }
+            (state.built, state.epoch, state.scratch) = (Some(tree.nodes), 0, Scratch::new(self.gpu())?);
         }
         self.touch(Stale::Nothing)
     }
@@ -211,6 +213,11 @@ impl Mesh {
         Ok(())
     }
 
+    /// Whether its tree is the GPU's to build.
+    pub(super) fn lacks_tree(&self) -> bool {
+        self.state().is_ok_and(|state| state.built.is_none())
+    }
+
     pub(super) fn id(&self) -> u64 {
         self.0.id
     }
@@ -282,7 +289,12 @@ impl Mesh {
 impl State {
     fn resize_nodes(&mut self, store: &Rc<Store>, count: u32) -> Result<()> {
         if self.nodes.range.len() != count as usize {
-            self.nodes = store.allocate(Pool::Nodes, count)?;
+            // A smaller tree can take the old one's place, which lets the buffer shrink.
+            if (count as usize) < self.nodes.range.len() {
+                self.nodes.reallocate(count)?;
+            } else {
+                self.nodes = store.allocate(Pool::Nodes, count)?;
+            }
             self.stored.set_root(self.nodes.range.start)?;
         }
         Ok(())

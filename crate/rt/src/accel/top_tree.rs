@@ -6,10 +6,10 @@ use rayfront_error::Result;
 use rayfront_gpu::{Bindings, Buffer};
 
 use super::{
-    InstanceSource,
+    InstanceSource, Mesh,
     builder::{BUILD_NODES, CLUSTER_NODES, Job, MAKE_KEYS, MERGE, REDUCE, Scratch, fit, nodes_for},
     instances::Instances,
-    mesh::GATHER,
+    mesh::{GATHER, STORE_ORDER},
     store::{Entry, NODE_SIZE, Pool, Span, Store},
 };
 use crate::wgsl::{RT_LINK_DONE, RT_LINK_INSTANCE, RT_LINK_PART, RT_TLAS_DEPTH, RtInstance, RtTlas, RtTree};
@@ -109,10 +109,13 @@ impl TopTree {
     }
 }
 
-/// The kernels that [`TopTree::build`] runs, with the one that meshes with trees from the CPU need.
+/// The kernels that [`TopTree::build`] runs, and those that its meshes need first.
 pub fn kernels(instances: &Instances) -> Result<Vec<Entry>> {
     let count = instances.sources.len() as u32;
     let mut entries = vec![GATHER, PLACE_INSTANCES];
+    if instances.meshes().any(Mesh::lacks_tree) {
+        entries.extend_from_slice(&[REDUCE, MAKE_KEYS, MERGE, STORE_ORDER, BUILD_NODES]);
+    }
     if count > 1 {
         let nodes = if count <= MOST_CLUSTERED { CLUSTER_NODES } else { BUILD_NODES };
         entries.extend_from_slice(&[BOX_INSTANCES, REDUCE, MAKE_KEYS, MERGE, nodes]);

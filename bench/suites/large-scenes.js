@@ -24,7 +24,8 @@ async function measure(gpu, files) {
   let scene, loaded;
   const blocked = await longestTask(async () => {
     loaded = await timeOnce(async () => {
-      scene = await gpu.loadScene(files);
+      // Both sizes then wait for the worker's tree, where only the smaller could have a stand-in.
+      scene = await gpu.loadScene(files, { precompile: false });
       await gpu.finish();
     });
   });

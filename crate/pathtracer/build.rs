@@ -20,7 +20,7 @@ fn main() {
             ("scene/deform", &["RtDeform", "RT_DEFORM_GROUP", "RT_DEFORMED_WIDTH"]),
             ("scene/material", &["RtMaterialTexture", "RT_ROW_TEXTURES", "RT_UV0", "RT_MATERIAL_PROGRAM"]),
             ("scene/material", &["RT_MATERIAL_MASK", "RT_MATERIAL_BLEND", "RT_MATERIAL_DOUBLE_SIDED"]),
-            ("scene/material", &["RT_MATERIAL_UNLIT", "RT_MATERIAL_SHADOW_CATCHER"]),
+            ("scene/material", &["RT_MATERIAL_UNLIT", "RT_MATERIAL_SHADOW_CATCHER", "RT_MATERIAL_TINTED"]),
         ],
     );
 }

@@ -1,10 +1,11 @@
 // A scene's materials in the heap.
 //
 // An instance's custom index is the address of one record for each of its geometries:
-// - the address of the material;
+// - the address of the material, with RT_MATERIAL_TINTED where the instances have colours;
 // - with the next, where its triangles are among the emitters: first + instance * stride + primitive;
 // - that stride, or 0 where they are not sampled as lights;
 // - the id of the node.
+// Before tinted records stands the number of their first instance, and before that the colours, last first.
 // A material is a header (flags, a bit for each texture that it has, its id), then its numbers in the order of
 // `Factors` in crate/scene, then two texels for each texture slot.
 
@@ -17,6 +18,7 @@ const RT_MATERIAL_DOUBLE_SIDED = 4u;
 const RT_MATERIAL_UNLIT = 8u;
 const RT_MATERIAL_SHADOW_CATCHER = 16u;
 const RT_MATERIAL_PROGRAM = 32u;
+const RT_MATERIAL_TINTED = 0x80000000u;
 
 const RT_ROW_BASE_COLOR = 1u;
 const RT_ROW_METALLIC = 2u;
@@ -50,6 +52,9 @@ const RT_TEXTURE_IRIDESCENCE_THICKNESS = 14u;
 const RT_TEXTURE_ANISOTROPY = 15u;
 const RT_TEXTURE_DIFFUSE_TRANSMISSION = 16u;
 const RT_TEXTURE_DIFFUSE_TRANSMISSION_COLOR = 17u;
+const RT_TEXTURE_OPACITY = 18u;
+const RT_TEXTURE_ROUGHNESS = 19u;
+const RT_TEXTURE_METALLIC = 20u;
 
 struct RtMaterial {
   address: u32,
@@ -74,8 +79,9 @@ struct RtMaterialTexture {
 
 fn rtMaterialAt(address: u32) -> RtMaterial {
   let record = rtHeapTexel(address);
-  let header = rtHeapTexel(record.x);
-  return RtMaterial(record.x, header.x, header.y, header.z, record.w);
+  let tinted = record.x & RT_MATERIAL_TINTED;
+  let header = rtHeapTexel(record.x - tinted);
+  return RtMaterial(record.x - tinted, header.x | tinted, header.y, header.z, record.w);
 }
 
 fn rtSceneMaterial(hit: RtHit) -> RtMaterial {
@@ -114,6 +120,14 @@ fn rtVertexColor(triangle: RtTriangle, barycentrics: vec2f) -> vec4f {
     return vec4f(1);
   }
   return saturate(rtInterpolate(triangle, RT_COLOR, barycentrics));
+}
+
+fn rtInstanceColor(material: RtMaterial, instance: u32) -> vec3f {
+  if (material.flags & RT_MATERIAL_TINTED) == 0 {
+    return vec3f(1);
+  }
+  let before = rtCustomIndex(instance) - 1;
+  return saturate(bitcast<vec3f>(rtHeapTexel(before - 1 - (instance - rtHeapTexel(before).x)).xyz));
 }
 
 // What the material's alpha mode makes of an opacity.

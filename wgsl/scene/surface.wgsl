@@ -29,7 +29,7 @@ fn rtSurfaceAt(material: RtMaterial, site: RtSite) -> RtSurface {
   }
   var surface = rtTextured(material, uv0, uv1);
   let color = rtVertexColor(site.triangle, site.barycentrics);
-  surface.baseColor *= color.rgb;
+  surface.baseColor *= color.rgb * rtInstanceColor(material, site.instance);
   surface.alpha *= color.a;
 
   let normal = rtSmoothNormal(site);
@@ -66,9 +66,14 @@ fn rtPlainAlpha(material: RtMaterial, triangle: RtTriangle, barycentrics: vec2f)
   if (material.flags & (RT_MATERIAL_MASK | RT_MATERIAL_BLEND)) == 0 {
     return 1;
   }
-  let texel = rtMaterialTexel(material, RT_TEXTURE_BASE_COLOR, triangle, barycentrics);
-  let color = rtVertexColor(triangle, barycentrics);
-  return rtCoverage(material, rtMaterialRow(material, RT_ROW_BASE_COLOR).a * saturate(texel.a) * color.a);
+  var opacity = rtMaterialRow(material, RT_ROW_BASE_COLOR).a * rtVertexColor(triangle, barycentrics).a;
+  const slots = (1u << RT_TEXTURE_BASE_COLOR) | (1u << RT_TEXTURE_OPACITY);
+  for (var left = material.textures & slots; left != 0; left &= left - 1) {
+    let slot = firstTrailingBit(left);
+    let texel = saturate(rtMaterialTexel(material, slot, triangle, barycentrics));
+    opacity *= select(texel.a, texel.g, slot == RT_TEXTURE_OPACITY);
+  }
+  return rtCoverage(material, opacity);
 }
 
 // Only the coverage at a hit, for any-hit stages.

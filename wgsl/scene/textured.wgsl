@@ -78,8 +78,12 @@ fn rtTextured(material: RtMaterial, uv0: vec2f, uv1: vec2f) -> RtSurface {
         surface.metallic *= unit.b;
         surface.roughness *= unit.g;
       }
+      case RT_TEXTURE_OPACITY: { surface.alpha *= unit.g; }
+      case RT_TEXTURE_ROUGHNESS: { surface.roughness *= unit.g; }
+      case RT_TEXTURE_METALLIC: { surface.metallic *= unit.b; }
       case RT_TEXTURE_NORMAL: {
-        surface.normal = vec3f(tilt.xy * rtMaterialRow(material, RT_ROW_METALLIC).z, tilt.z);
+        let scale = vec2f(1, rtMaterialRow(material, RT_ROW_LAST).z) * rtMaterialRow(material, RT_ROW_METALLIC).z;
+        surface.normal = vec3f(tilt.xy * scale, tilt.z);
       }
       case RT_TEXTURE_EMISSIVE: { surface.emission *= max(texel.rgb, vec3f()); }
       case RT_TEXTURE_SPECULAR: { surface.specular *= unit.a; }
@@ -90,7 +94,8 @@ fn rtTextured(material: RtMaterial, uv0: vec2f, uv1: vec2f) -> RtSurface {
       case RT_TEXTURE_CLEARCOAT_ROUGHNESS: { if RT_USE_CLEARCOAT { surface.clearcoatRoughness *= unit.g; } }
       case RT_TEXTURE_CLEARCOAT_NORMAL: {
         if RT_USE_CLEARCOAT {
-          surface.clearcoatNormal = vec3f(tilt.xy * rtMaterialRow(material, RT_ROW_CLEARCOAT).z, tilt.z);
+          let scale = vec2f(1, rtMaterialRow(material, RT_ROW_LAST).w) * rtMaterialRow(material, RT_ROW_CLEARCOAT).z;
+          surface.clearcoatNormal = vec3f(tilt.xy * scale, tilt.z);
         }
       }
       case RT_TEXTURE_SHEEN_COLOR: { if RT_USE_SHEEN { surface.sheenColor *= unit.rgb; } }

@@ -1,7 +1,7 @@
 import { type ArrayType, GpuBuffer } from './buffer.js';
 import { type Bytes, isBytes } from './bytes.js';
 import type { ComputePass, ComputePassOptions } from './compute-pass.js';
-import { Environment } from './environment.js';
+import { Environment, type EnvironmentOptions, type EnvironmentPicture } from './environment.js';
 import { RayfrontError } from './error.js';
 import type { FileSource } from './files.js';
 import { Heap } from './heap.js';
@@ -129,7 +129,7 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   }
 
   async loadTexture(source: TextureSource, options: LoadTextureOptions = {}): Promise<Texture> {
-    const bitmap = await loadImage(this, source, options);
+    const [bitmap, thumbnail] = await loadImage(this, source, options);
     const format = options?.colorSpace === 'linear' ? 'rgba8unorm' : 'rgba8unorm-srgb';
     const texture = this.createTexture({
       width: bitmap.width,
@@ -138,6 +138,7 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
       mips: options?.mips,
     });
     texture.raw.writeBitmap(bitmap, undefined);
+    texture.thumbnail = thumbnail;
     return texture;
   }
 
@@ -160,9 +161,17 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
     return new Scene(this);
   }
 
-  /** Loads an equirectangular .hdr or .exr file. */
+  /** Loads an equirectangular .hdr, .exr, JPEG, PNG or WebP file. */
   loadEnvironment(source: FileSource, options: TaskOptions = {}): Promise<Environment> {
     return Environment.load(this, source, options ?? {});
+  }
+
+  /** From an equirectangular picture, or the six faces of a cube in the order of three.js's `CubeTexture`. */
+  createEnvironment(
+    pictures: EnvironmentPicture | EnvironmentPicture[],
+    options: EnvironmentOptions = {},
+  ): Promise<Environment> {
+    return Environment.create(this, [pictures].flat(), options);
   }
 
   /** Resolves once the shaders that its scene needs are compiled. */

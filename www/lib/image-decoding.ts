@@ -6,6 +6,7 @@ import type { LoadTextureOptions, TextureSource } from './texture.js';
 import { runJob } from './worker/pool.js';
 
 const KTX2 = [0xab, 0x4b, 0x54, 0x58, 0x20, 0x32, 0x30, 0xbb];
+const THUMBNAIL_SIDE = 64;
 
 interface DecodeOptions {
   /** What errors and warnings call the image. */
@@ -55,16 +56,35 @@ export async function decodeImage(
   return decode({ resizeWidth, resizeHeight, resizeQuality: 'high' });
 }
 
+/** A small square copy of an emissive image, which tells the light tree where it is bright. @internal */
+export async function thumbnailOf(
+  gpu: Gpu,
+  image: ImageBitmapSource,
+  options: DecodeOptions,
+): Promise<Uint8Array> {
+  const bitmap = await decodeImage(gpu, image, { ...options, square: THUMBNAIL_SIDE });
+  const context = new OffscreenCanvas(THUMBNAIL_SIDE, THUMBNAIL_SIDE).getContext('2d', {
+    willReadFrequently: true,
+  })!;
+  context.drawImage(bitmap, 0, 0);
+  bitmap.close();
+  return new Uint8Array(context.getImageData(0, 0, THUMBNAIL_SIDE, THUMBNAIL_SIDE).data.buffer);
+}
+
 /** @internal */
 export function loadImage(
   gpu: Gpu,
   source: TextureSource,
   options: LoadTextureOptions,
-): Promise<ImageBitmap> {
+): Promise<[ImageBitmap, thumbnail: Uint8Array | undefined]> {
   return Load.run(options, async (load) => {
     const isFile =
       typeof source === 'string' || source instanceof URL || source instanceof Blob || isBytes(source);
     const { blob, name } = isFile ? await load.read(source) : { blob: source, name: 'the image' };
-    return decodeImage(gpu, blob, { name, signal: load.signal, flipY: options?.flipY });
+    const decoding = { name, signal: load.signal, flipY: options?.flipY };
+    return Promise.all([
+      decodeImage(gpu, blob, decoding),
+      options?.emissive ? thumbnailOf(gpu, blob, decoding) : undefined,
+    ]);
   });
 }

@@ -67,7 +67,13 @@ export type { Material } from './scene/material.js';
 export type { SceneNode } from './scene/node.js';
 export type { Scene } from './scene/scene.js';
 export type * from './scene/types.js';
-export type { Environment } from './environment.js';
+export type { SceneMesh } from './scene/build.js';
+export type {
+  Environment,
+  EnvironmentOptions,
+  EnvironmentPicture,
+  EnvironmentPixels,
+} from './environment.js';
 export type { PathTracer, PickResult } from './path-tracer.js';
 export type * from './path-tracer-types.js';
 export type { Area } from './ui/area.js';

@@ -34,6 +34,8 @@ export interface LoadTextureOptions extends TaskOptions {
   /** `linear` is for data such as normals, which shaders read undecoded. Default: `srgb`. */
   colorSpace?: 'srgb' | 'linear';
   flipY?: boolean;
+  /** For an `emissiveTexture`: light samples then go where it is bright, which means less noise. */
+  emissive?: boolean;
   mips?: boolean;
 }
 
@@ -67,6 +69,8 @@ export class Texture extends Resource<RawTexture> {
   readonly height: number;
   readonly layers: number;
   readonly format: TextureFormat;
+  /** Of an image that was loaded as `emissive`. @internal */
+  thumbnail: Uint8Array | undefined;
 
   /** @internal */
   constructor(create: (options: TextureOptions) => RawTexture, options: TextureOptions) {

@@ -90,9 +90,13 @@ wire! {
         /// Replaces the material of every primitive of the mesh.
         pub material: Option<u32>,
         pub skin: Option<u32>,
+        /// Poses a skinned mesh that has no `skin`: node from mesh, for each joint.
+        pub joint_matrices: Vec<DAffine3>,
         pub weights: Vec<f32>,
         /// Copies of the mesh, in the node's space. With none, it is placed once.
         pub instances: Vec<DAffine3>,
+        /// Three numbers for each instance, which multiply its base colour. Those past the end are white.
+        pub instance_colors: Vec<f32>,
         pub light: Option<Light>,
         pub camera: Option<Camera>,
     }
@@ -111,8 +115,10 @@ impl Default for Node {
             mesh: None,
             material: None,
             skin: None,
+            joint_matrices: Vec::new(),
             weights: Vec::new(),
             instances: Vec::new(),
+            instance_colors: Vec::new(),
             light: None,
             camera: None,
         }

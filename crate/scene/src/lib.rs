@@ -14,6 +14,7 @@ pub mod light;
 pub mod limits;
 pub mod material;
 pub mod mesh;
+pub mod pictures;
 pub mod sky;
 pub mod surgery;
 #[cfg(feature = "parse")]

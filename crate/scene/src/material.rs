@@ -82,6 +82,8 @@ factors! {
 
     anisotropy_rotation "anisotropyRotation": f32 = 0.0, -HUGE, HUGE;
     program "program": f32 = 0.0, 0.0, 16_777_216.0;
+    normal_scale_y "normalScaleY": f32 = 1.0, -HUGE, HUGE;
+    clearcoat_normal_scale_y "clearcoatNormalScaleY": f32 = 1.0, -HUGE, HUGE;
 }
 
 impl Factors {
@@ -125,6 +127,10 @@ wire! {
         Anisotropy = "anisotropyTexture",
         DiffuseTransmission = "diffuseTransmissionTexture",
         DiffuseTransmissionColor = "diffuseTransmissionColorTexture",
+        /// For maps that are not packed together. They are read from green, green and blue.
+        Opacity = "opacityTexture",
+        Roughness = "roughnessTexture",
+        Metallic = "metallicTexture",
     }
 }
 
@@ -167,6 +173,8 @@ wire! {
         /// Degrees.
         pub rotation: f32,
         pub scale: [f32; 2],
+        /// How much of v is added to u, between scaling and rotating.
+        pub shear: f32,
     }
 }
 
@@ -174,14 +182,33 @@ impl TextureUse {
     pub fn new(slot: Slot, image: u32) -> Self {
         let (wrap_u, wrap_v) = (Wrap::Repeat, Wrap::Repeat);
         let (offset, scale) = ([0.0; 2], [1.0; 2]);
-        Self { slot, image, wrap_u, wrap_v, nearest: false, uv_set: 0, offset, rotation: 0.0, scale }
+        Self {
+            slot,
+            image,
+            wrap_u,
+            wrap_v,
+            nearest: false,
+            uv_set: 0,
+            offset,
+            rotation: 0.0,
+            scale,
+            shear: 0.0,
+        }
     }
 
     /// The columns of the 2x2 matrix that is applied to coordinates before the offset.
     pub fn matrix(&self) -> [f32; 4] {
         let (sin, cos) = self.rotation.to_radians().sin_cos();
         let [u, v] = self.scale;
-        [cos * u, -sin * u, sin * v, cos * v]
+        [cos * u, -sin * u, sin * v + cos * self.shear, cos * v - sin * self.shear]
+    }
+
+    /// The inverse of [`Self::matrix`].
+    pub fn set_matrix(&mut self, [a, b, c, d]: [f32; 4]) {
+        let angle = (-b).atan2(a);
+        let (sin, cos) = angle.sin_cos();
+        (self.rotation, self.shear) = (angle.to_degrees(), cos * c - sin * d);
+        self.scale = [cos * a - sin * b, sin * c + cos * d];
     }
 }
 

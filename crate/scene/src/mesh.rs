@@ -1,7 +1,7 @@
 //! Triangle meshes, with what skins and morphs them.
 
-use crate::Bounds;
 use crate::wire::wire;
+use crate::{Bounds, limits};
 use glam::{Affine3A, DVec3, Vec3};
 use rayfront_error::{Result, bail, ensure};
 
@@ -24,6 +24,14 @@ wire! {
 
 /// Numbers that one morph target has for one vertex.
 pub const MORPH_WIDTH: usize = 9;
+
+/// Makes the weights in one vertex's pairs sum to 1.
+pub(crate) fn normalize_influences(pairs: &mut [f32]) {
+    match pairs.chunks(2).map(|pair| pair[1]).sum() {
+        0.0 => pairs[1] = 1.0,
+        total => pairs.chunks_mut(2).for_each(|pair| pair[1] /= total),
+    }
+}
 
 wire! {
     /// Triangles of one material.
@@ -104,6 +112,40 @@ impl Primitive {
         Ok(())
     }
 
+    /// Takes four joints and their weights for each vertex, from a program.
+    pub fn set_skin(&mut self, joints: &[f32], weights: &[f32]) -> Result<()> {
+        let expected = 4 * self.vertex_count();
+        let is_valid = |all: &[f32]| all.len() == expected && all.iter().all(|it| (0.0..1e9).contains(it));
+        ensure!(
+            is_valid(joints) && is_valid(weights),
+            InvalidArgument,
+            "`joints` and `jointWeights` must each be 4 numbers for each vertex, none negative"
+        );
+        let mut pairs: Vec<f32> = joints.iter().zip(weights).flat_map(|(&a, &b)| [a, b]).collect();
+        pairs.chunks_mut(8).for_each(normalize_influences);
+        self[Attribute::Influences] = pairs;
+        Ok(())
+    }
+
+    /// Takes the offsets of one part (position, normal or tangent) of one of `targets` morph targets.
+    pub fn set_morph(&mut self, target: usize, targets: usize, part: usize, offsets: &[f32]) -> Result<()> {
+        let vertices = self.vertex_count();
+        let is_valid = offsets.len() == 3 * vertices && offsets.iter().all(|offset| offset.is_finite());
+        ensure!(
+            is_valid,
+            InvalidArgument,
+            "morph target {target} must have 3 finite numbers for each vertex"
+        );
+        let (numbers, most) = (vertices as u64 * targets as u64 * MORPH_WIDTH as u64, limits::NUMBERS);
+        ensure!(numbers <= most, LimitExceeded, "a mesh's morph targets hold {most} numbers at most");
+        let morphs = &mut self[Attribute::Morphs];
+        morphs.resize(numbers as usize, 0.0);
+        for (vertex, offset) in morphs.chunks_mut(targets * MORPH_WIDTH).zip(offsets.chunks(3)) {
+            vertex[target * MORPH_WIDTH + part * 3..][..3].copy_from_slice(offset);
+        }
+        Ok(())
+    }
+
     /// Replaces the vertices by those listed, which may repeat. The indices are left alone.
     pub fn select_vertices(&mut self, vertices: &[u32]) {
         let pick = |&attribute: &Attribute| {
@@ -141,6 +183,8 @@ wire! {
         pub offset: DVec3,
         /// Of the positions as they are stored.
         pub bounds: Bounds,
+        /// How far the farthest of them is from the middle of `bounds`.
+        pub radius: f64,
     }
 }
 
@@ -159,7 +203,10 @@ impl MeshData {
             }
             bounds = Bounds { min: bounds.min - offset, max: bounds.max - offset };
         }
-        Self { primitives, offset, bounds }
+        let positions = primitives.iter().flat_map(|primitive| primitive[Attribute::Position].chunks(3));
+        let squares = positions.map(|it| Vec3::from_slice(it).as_dvec3().distance_squared(bounds.center()));
+        let radius = squares.fold(0.0, f64::max).sqrt();
+        Self { primitives, offset, bounds, radius }
     }
 
     pub fn is_deformable(&self) -> bool {

@@ -105,7 +105,7 @@ macro_rules! wire {
 
 pub(crate) use {wire, wire_pod};
 
-wire_pod!(u8, u32, f32, [f32; 2], [f32; 3], [u32; 2], DVec3, DQuat, DAffine3);
+wire_pod!(u8, u32, f32, f64, [f32; 2], [f32; 3], [u32; 2], DVec3, DQuat, DAffine3);
 
 impl Wire for bool {
     fn put(&self, out: &mut Vec<u8>) {

@@ -72,6 +72,7 @@ impl RawScene {
                 ("offset", &array(&widen(&texture.offset))),
                 ("rotation", &texture.rotation.into()),
                 ("scale", &array(&widen(&texture.scale))),
+                ("shear", &texture.shear.into()),
                 ("wrapU", &texture.wrap_u.name().into()),
                 ("wrapV", &texture.wrap_v.name().into()),
                 ("filter", &if texture.nearest { "nearest" } else { "linear" }.into()),
@@ -157,6 +158,12 @@ fn texture(options: &Options, slot: Slot, old: Option<TextureUse>, first_image: 
     used.rotation = options.number("rotation")?.map_or(used.rotation, |degrees| degrees as f32);
     for (name, pair) in [("offset", &mut used.offset), ("scale", &mut used.scale)] {
         *pair = options.array::<2>(name)?.map_or(*pair, |[u, v]| [u as f32, v as f32]);
+    }
+    used.shear = options.number("shear")?.map_or(used.shear, |shear| shear as f32);
+    if let Some(matrix) = options.array::<9>("matrix")? {
+        let [a, b, _, c, d, _, u, v, _] = matrix.map(|number| number as f32);
+        used.set_matrix([a, b, c, d]);
+        used.offset = [u, v];
     }
     for (name, wrap) in [("wrapU", &mut used.wrap_u), ("wrapV", &mut used.wrap_v)] {
         let given = options.position(name, Wrap::NAMES)?.or(options.position("wrap", Wrap::NAMES)?);

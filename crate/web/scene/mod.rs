@@ -59,6 +59,10 @@ impl RawScene {
         Ok((!bounds.is_empty()).then(|| vec![min.x, min.y, min.z, max.x, max.y, max.z]))
     }
 
+    pub fn radius(&self) -> Result<f64> {
+        self.0.radius()
+    }
+
     #[wasm_bindgen(js_name = triangleCount)]
     pub fn triangle_count(&self) -> f64 {
         self.0.triangle_count() as f64

@@ -23,9 +23,16 @@ impl RawScene {
         self.0.find_node(name)
     }
 
-    /// `parent` and `material` are ids, or null. `instances` are matrices.
+    /// `parent` and `material` are ids, or null. The long lists come on their own.
     #[wasm_bindgen(js_name = setNode)]
-    pub fn set_node(&self, id: u32, options: JsValue, instances: Option<Vec<f64>>) -> Result<()> {
+    pub fn set_node(
+        &self,
+        id: u32,
+        options: JsValue,
+        instances: Option<Vec<f64>>,
+        instance_colors: Option<Vec<f32>>,
+        joint_matrices: Option<Vec<f64>>,
+    ) -> Result<()> {
         let (options, mut node) = (Options::new(options)?, self.0.node(id)?);
         let mut lamp = None;
         if let Some(matrix) = options.array::<16>("matrix")? {
@@ -57,11 +64,20 @@ impl RawScene {
             let rotation = facing(DVec3::from(target) - node.translation);
             node.set(Property::Rotation, &rotation.to_array());
         }
-        if let Some(numbers) = instances {
+        for (name, field, given) in [
+            ("instances", &mut node.instances, instances),
+            ("jointMatrices", &mut node.joint_matrices, joint_matrices),
+        ] {
+            let Some(numbers) = given else { continue };
             let is_valid =
                 numbers.len().is_multiple_of(16) && numbers.iter().all(|number| number.is_finite());
-            ensure!(is_valid, InvalidArgument, "`instances` must be 16 finite numbers for each instance");
-            node.instances = numbers.chunks(16).map(affine).collect();
+            ensure!(is_valid, InvalidArgument, "`{name}` must be 16 finite numbers for each matrix");
+            *field = numbers.chunks(16).map(affine).collect();
+        }
+        if let Some(colors) = instance_colors {
+            let is_valid = colors.len().is_multiple_of(3) && colors.iter().all(|number| number.is_finite());
+            ensure!(is_valid, InvalidArgument, "`instanceColors` must be 3 finite numbers for each instance");
+            node.instance_colors = colors;
         }
         self.0.set_node(id, node)?;
         let Some((id, light)) = lamp else { return Ok(()) };

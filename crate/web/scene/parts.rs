@@ -114,9 +114,12 @@ impl RawParts {
     }
 
     #[wasm_bindgen(js_name = addTexture)]
-    pub fn add_texture(&self, texture: &RawTexture) -> usize {
+    pub fn add_texture(&self, texture: &RawTexture, thumbnail: Option<Vec<u8>>) -> usize {
         let mut images = self.images.borrow_mut();
-        images.push(MaterialImage { image: texture.0.clone(), glow: None });
+        images.push(MaterialImage {
+            image: texture.0.clone(),
+            glow: thumbnail.map(|rgba| Glow::new(&rgba).into()),
+        });
         images.len() - 1
     }
 

@@ -1,7 +1,7 @@
 import { RayfrontError } from '../error.js';
-import { Load, type NamedFile } from '../files.js';
+import { Load } from '../files.js';
 import type { Gpu } from '../gpu.js';
-import { decodeImage } from '../image-decoding.js';
+import { decodeImage, thumbnailOf } from '../image-decoding.js';
 import { type ModelFiles, type ModelSource, openModel } from '../model-files.js';
 import type { TaskOptions } from '../task.js';
 import { prepareWorker, runJob } from '../worker/pool.js';
@@ -28,7 +28,6 @@ type ImageList = Parameters<Host['images']>[0];
 /** An emissive image also has a small copy, which tells the light tree where it is bright. */
 type DecodedImage = [bitmap: ImageBitmap, thumbnail: Uint8Array | undefined];
 
-const THUMBNAIL_SIDE = 64;
 /** Of a memory budget. Ray queues and films have the rest. */
 const TEXTURE_SHARE = 1 / 3;
 
@@ -36,16 +35,6 @@ const TEXTURE_SHARE = 1 / 3;
 function affordableSide(gpu: Gpu, count: number): number {
   const texels = ((gpu.raw.memoryBudget() ?? Infinity) * TEXTURE_SHARE) / 4 / count;
   return Math.max(64, 2 ** Math.floor(Math.log2(texels) / 2));
-}
-
-async function thumbnailOf(gpu: Gpu, { blob, name }: NamedFile, signal: AbortSignal): Promise<Uint8Array> {
-  const bitmap = await decodeImage(gpu, blob, { name, signal, square: THUMBNAIL_SIDE });
-  const context = new OffscreenCanvas(THUMBNAIL_SIDE, THUMBNAIL_SIDE).getContext('2d', {
-    willReadFrequently: true,
-  })!;
-  context.drawImage(bitmap, 0, 0);
-  bitmap.close();
-  return new Uint8Array(context.getImageData(0, 0, THUMBNAIL_SIDE, THUMBNAIL_SIDE).data.buffer);
 }
 
 function decodeImages(
@@ -63,7 +52,7 @@ function decodeImages(
         : { blob: source, name: `image ${index} of ${files.main.name}` };
     return Promise.all([
       decodeImage(gpu, file.blob, { name: file.name, signal: load.signal, maxSide }),
-      isEmissive ? thumbnailOf(gpu, file, load.signal) : undefined,
+      isEmissive ? thumbnailOf(gpu, file.blob, { name: file.name, signal: load.signal }) : undefined,
     ]);
   });
 }

@@ -3,7 +3,7 @@ import type { Sampling, Texture } from '../texture.js';
 /** A CSS colour, which is sRGB, or three linear numbers. */
 export type MaterialColor = string | ArrayLike<number>;
 
-/** How a texture lies on a mesh. Coordinates are scaled, then rotated, then offset. */
+/** How a texture lies on a mesh. Coordinates are scaled, sheared, rotated, and then offset. */
 export interface TexturePlacement extends Sampling {
   /** Which of the mesh's two sets of coordinates it follows. Default: 0. */
   uvSet?: 0 | 1;
@@ -11,15 +11,22 @@ export interface TexturePlacement extends Sampling {
   /** Degrees. */
   rotation?: number;
   scale?: readonly [number, number];
+  /** How much of v is added to u. */
+  shear?: number;
+  /** In place of those four: 9 numbers, column-major. */
+  matrix?: ArrayLike<number>;
 }
 
 /** A texture, or null for none. Whatever is left out stays as the slot had it. */
 export type MaterialTexture = Texture | (TexturePlacement & { texture?: Texture }) | null;
 
-/** Each multiplies the parameter of its name, and has its channels where glTF has them. */
+/** Each multiplies the parameter of its name, and has its channels where glTF has them. `opacityTexture` is green. */
 export type TextureSlot = `${
   | 'baseColor'
   | 'metallicRoughness'
+  | 'metallic'
+  | 'roughness'
+  | 'opacity'
   | 'normal'
   | 'emissive'
   | 'specular'
@@ -51,6 +58,8 @@ export interface MaterialParameters<Color = MaterialColor> {
   roughness: number;
   /** Any number: it scales the tilt of `normalTexture`. */
   normalScale: number;
+  /** A further factor on the green channel's tilt: -1 for a map made for DirectX. */
+  normalScaleY: number;
   /** From 1 up. */
   ior: number;
   /** Times `emissiveStrength`, it is the radiance. */
@@ -71,6 +80,7 @@ export interface MaterialParameters<Color = MaterialColor> {
   clearcoat: number;
   clearcoatRoughness: number;
   clearcoatNormalScale: number;
+  clearcoatNormalScaleY: number;
   sheenColor: Color;
   sheenRoughness: number;
   iridescence: number;
@@ -96,7 +106,7 @@ export interface MaterialParameters<Color = MaterialColor> {
 export type MaterialOptions = Partial<MaterialParameters & Record<TextureSlot, MaterialTexture>>;
 
 /** A texture in use. */
-export interface TextureInfo extends Required<Omit<TexturePlacement, 'wrap'>> {
+export interface TextureInfo extends Required<Omit<TexturePlacement, 'wrap' | 'matrix'>> {
   width: number;
   height: number;
 }

@@ -9,7 +9,8 @@ export function writeMaterial(scene: Scene, id: number | undefined, options: Mat
     const plain: Record<string, unknown> = { ...options };
     for (const [key, value] of Object.entries(plain)) {
       const use = (value instanceof Texture ? { texture: value } : value) as { texture?: unknown } | null;
-      if (use?.texture instanceof Texture) plain[key] = { ...use, image: parts.addTexture(use.texture.raw) };
+      if (use?.texture instanceof Texture)
+        plain[key] = { ...use, image: parts.addTexture(use.texture.raw, use.texture.thumbnail) };
     }
     return scene.raw.setMaterial(id, plain, parts);
   });

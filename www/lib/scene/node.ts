@@ -91,14 +91,16 @@ export class SceneNode {
 
   /** Applies all of the changes or none. No edit builds a mesh's tree again. */
   set(changes: NodeOptions): this {
-    const { parent, material, instances, ...rest } = changes ?? {};
+    const { parent, material, instances, instanceColors, jointMatrices, ...rest } = changes ?? {};
     const ids = {
       parent: idIn(this.scene, SceneNode, parent, 'parent'),
       material: idIn(this.scene, Material, material, 'material'),
     };
-    const matrices =
-      instances === undefined ? undefined : new Float64Array(numbersOf(instances ?? [], 'instances'));
-    this.scene.raw.setNode(this.id, { ...rest, ...ids }, matrices);
+    const floats = (values: ArrayLike<number> | null | undefined, name: string): Float64Array | undefined =>
+      values === undefined ? values : new Float64Array(numbersOf(values ?? [], name));
+    const [placed, joints] = [floats(instances, 'instances'), floats(jointMatrices, 'jointMatrices')];
+    const colors = floats(instanceColors, 'instanceColors');
+    this.scene.raw.setNode(this.id, { ...rest, ...ids }, placed, colors && new Float32Array(colors), joints);
     this.scene.emit('change', undefined);
     return this;
   }

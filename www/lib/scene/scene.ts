@@ -1,10 +1,10 @@
 import { RayfrontError } from '../error.js';
 import type { Gpu } from '../gpu.js';
 import { withToolkit } from '../main-module.js';
-import { lend, rawOf, Resource } from '../resource.js';
+import { rawOf, Resource } from '../resource.js';
 import type { Tlas } from '../tlas.js';
 import type { RawParts, RawScene } from '../wasm/main.js';
-import { addLight, addMesh, adopt } from './build.js';
+import { addLight, addMesh, addNode, adopt, SceneMesh } from './build.js';
 import type { MaterialOptions } from './material-types.js';
 import { Material, writeMaterial } from './material.js';
 import { boundsOf, idIn, SceneNode, vector } from './node.js';
@@ -61,6 +61,11 @@ export class Scene extends Resource<RawScene, types.SceneEvents> {
   /** Around all that is visible, in its present pose; null if nothing is. */
   get bounds(): types.SceneBounds | null {
     return boundsOf(this.raw.bounds());
+  }
+
+  /** Of a sphere about the centre of `bounds` that holds all that is visible. */
+  get radius(): number {
+    return this.raw.radius();
   }
 
   /** Of the visible meshes, counting every instance. */
@@ -120,13 +125,14 @@ export class Scene extends Resource<RawScene, types.SceneEvents> {
     return raycast(this, origin, direction);
   }
 
-  /** An empty node, to group others under. */
-  addNode(options: types.NodeOptions = {}): SceneNode {
-    return adopt(
-      this,
-      lend(this.newParts(), (parts) => this.raw.addNode(parts)),
-      options,
-    );
+  /** A node that shows `mesh`, or an empty one to group others under. */
+  addNode(options: types.NodeOptions & { mesh?: SceneMesh } = {}): SceneNode {
+    return addNode(this, options ?? {});
+  }
+
+  /** A mesh for `addNode`, built and stored once however many nodes show it. The arrays are copied during the call. */
+  createMesh(geometry: types.SceneGeometry): Promise<SceneMesh> {
+    return SceneMesh.create(this, geometry);
   }
 
   /** A node with a new mesh. The arrays are copied during the call. */

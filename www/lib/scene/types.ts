@@ -48,6 +48,10 @@ export interface NodeOptions {
   weights?: ArrayLike<number>;
   /** Places its mesh once for each 16 numbers, in the node's space; null places it once. */
   instances?: ArrayLike<number> | null;
+  /** Three linear numbers for each instance, which multiply its base colour. */
+  instanceColors?: ArrayLike<number> | null;
+  /** Poses a mesh that was given `joints`: 16 numbers for each joint, from the mesh's space to the node's. */
+  jointMatrices?: ArrayLike<number> | null;
   /** Of an area light, only the colour and intensity change. */
   light?: Partial<LightParameters> | null;
 }
@@ -67,20 +71,29 @@ export interface NodeValues {
     | null;
 }
 
-export interface SceneMeshOptions extends Omit<NodeOptions, 'material'>, TaskOptions {
+export interface SceneGeometry extends TaskOptions {
   /** Three numbers a vertex. */
   positions: ArrayLike<number>;
   /** Three a triangle, anticlockwise from the front. Without them, the vertices are taken three at a time. */
   indices?: ArrayLike<number>;
   /** Without them, the triangles are flat. */
   normals?: ArrayLike<number>;
-  /** Four numbers a vertex. Generated if the material needs them. */
-  tangents?: ArrayLike<number>;
+  /** Four numbers a vertex, or the coordinates to generate them from. `addMesh` does that if its material needs it. */
+  tangents?: ArrayLike<number> | 'uvs' | 'uvs1';
   /** (0, 0) is the top left of a texture. */
   uvs?: ArrayLike<number>;
   uvs1?: ArrayLike<number>;
   /** Three or four linear numbers a vertex. */
   colors?: ArrayLike<number>;
+  /** Four a vertex: places in the node's `jointMatrices`. */
+  joints?: ArrayLike<number>;
+  /** Four a vertex. They are scaled to sum to 1. */
+  jointWeights?: ArrayLike<number>;
+  /** Offsets, three a vertex, that the node's `weights` blend in. */
+  morphTargets?: readonly { positions?: ArrayLike<number>; normals?: ArrayLike<number> }[];
+}
+
+export interface SceneMeshOptions extends SceneGeometry, Omit<NodeOptions, 'material'> {
   /** A material of this scene, or the parameters of a new one. */
   material?: Material | MaterialOptions;
 }

@@ -1,10 +1,12 @@
 // Everything that the worker can be asked to do. Each export is a job for `runJob`.
 import type { MeshoptDecoder as Meshopt } from 'meshoptimizer/decoder';
+import type { EnvironmentPixels } from '../environment.js';
 import { RayfrontError } from '../error.js';
 import * as draco from '../wasm/draco.js';
 import * as exr from '../wasm/exr.js';
 import * as ktx2 from '../wasm/ktx2.js';
 import * as loader from '../wasm/loader.js';
+import * as sky from '../wasm/sky.js';
 import { ask } from './host.js';
 import type { ModuleName } from './protocol.js';
 
@@ -16,6 +18,7 @@ const initialisers = {
   draco: draco.initSync,
   ktx2: ktx2.initSync,
   exr: exr.initSync,
+  sky: sky.initSync,
 };
 const ready = new Set<ModuleName>();
 
@@ -87,12 +90,44 @@ export async function parseModel(input: { blob: Blob; scene?: number | string })
 export async function buildSceneMesh(input: {
   attributes: [string, Float32Array][];
   indices?: Uint32Array;
-  wantsTangents: boolean;
+  skin?: [joints: Float32Array, weights: Float32Array];
+  /** For each target, the offsets of positions and of normals. */
+  morphs: (Float32Array | undefined)[][];
+  tangentsFrom?: string;
 }): Promise<Uint8Array> {
   await need('loader');
   const draft = new loader.MeshDraft();
   for (const [name, values] of input.attributes) draft.set(name, values);
-  return draft.finish(input.indices, input.wantsTangents);
+  if (input.skin) draft.setSkin(...input.skin);
+  for (const [target, parts] of input.morphs.entries())
+    parts.forEach((offsets, part) => offsets && draft.setMorph(target, input.morphs.length, part, offsets));
+  return draft.finish(input.indices, input.tangentsFrom);
+}
+
+/** The bytes of a `Sky`, from one picture or the six of a cube. @internal */
+export async function buildSky(input: {
+  pictures: (EnvironmentPixels | ImageBitmap)[];
+  flipY?: boolean;
+  maxSide: number;
+}): Promise<Uint8Array> {
+  await need('sky');
+  const pictures = input.pictures.map((it) => (it instanceof ImageBitmap ? pixelsOf(it) : it));
+  const [{ width, height, data }] = pictures;
+  const isBytes = data instanceof Uint8Array || data instanceof Uint8ClampedArray;
+  const [floats, bytes] = [
+    new Float32Array(isBytes ? 0 : pictures.length * data.length),
+    new Uint8Array(isBytes ? pictures.length * data.length : 0),
+  ];
+  pictures.forEach((picture, at) => (isBytes ? bytes : floats).set(picture.data, at * data.length));
+  return sky.build(floats, bytes, width, height, pictures.length > 1, Boolean(input.flipY), input.maxSide);
+}
+
+function pixelsOf(bitmap: ImageBitmap): ImageData {
+  const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext('2d', {
+    willReadFrequently: true,
+  })!;
+  context.drawImage(bitmap, 0, 0);
+  return context.getImageData(0, 0, bitmap.width, bitmap.height);
 }
 
 /** The bytes of a `Sky`. @internal */

@@ -14,6 +14,7 @@ const modules: Record<ModuleName, () => Promise<WebAssembly.Module>> = {
   draco: once(() => compileModule('draco', () => new URL('../wasm/draco_bg.wasm', import.meta.url))),
   ktx2: once(() => compileModule('ktx2', () => new URL('../wasm/ktx2_bg.wasm', import.meta.url))),
   exr: once(() => compileModule('exr', () => new URL('../wasm/exr_bg.wasm', import.meta.url))),
+  sky: once(() => compileModule('sky', () => new URL('../wasm/sky_bg.wasm', import.meta.url))),
 };
 
 const everyJob: Partial<Host> = {

@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../error.js';
 
 /** The wasm modules that run in workers. @internal */
-export type ModuleName = 'loader' | 'draco' | 'ktx2' | 'exr';
+export type ModuleName = 'loader' | 'draco' | 'ktx2' | 'exr' | 'sky';
 
 /** What a job can ask of the page, which does all the fetching. @internal */
 export interface Host {

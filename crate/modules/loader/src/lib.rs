@@ -190,11 +190,22 @@ impl MeshDraft {
         }
     }
 
-    pub fn finish(mut self, indices: Option<Vec<u32>>, wants_tangents: bool) -> Result<Vec<u8>> {
+    #[wasm_bindgen(js_name = setSkin)]
+    pub fn set_skin(&mut self, joints: &[f32], weights: &[f32]) -> Result<()> {
+        self.0.set_skin(joints, weights)
+    }
+
+    #[wasm_bindgen(js_name = setMorph)]
+    pub fn set_morph(&mut self, target: usize, targets: usize, part: usize, offsets: &[f32]) -> Result<()> {
+        self.0.set_morph(target, targets, part, offsets)
+    }
+
+    /// `tangents_from` names the texture coordinates that generated tangents follow.
+    pub fn finish(mut self, indices: Option<Vec<u32>>, tangents_from: Option<String>) -> Result<Vec<u8>> {
         self.0.indices = indices.unwrap_or_else(|| (0..self.0.vertex_count() as u32).collect());
         self.0.validate()?;
-        if wants_tangents && self.0[Attribute::Tangent].is_empty() {
-            tangents::generate(&mut self.0, Attribute::Uv0);
+        if let Some(name) = tangents_from {
+            tangents::generate(&mut self.0, if name == "uvs1" { Attribute::Uv1 } else { Attribute::Uv0 });
         }
         let mesh = MeshData::new(vec![self.0]);
         with_tree(&mesh, &boxes(&mesh)?)

@@ -27,7 +27,7 @@ impl Scene {
             ensure!(!is_cycle, InvalidArgument, "a node cannot be its own ancestor");
             node.material.map(|material| state.material_index(material)).transpose()?;
             let layout = |node: &Node| (node.parent, node.visible, node.material, node.instances.len());
-            (index, layout(old) != layout(&node))
+            (index, layout(old) != layout(&node) || old.instance_colors != node.instance_colors)
         };
         self.edit(Stale { layout, pose: true })?.graph.nodes[index] = node;
         Ok(())

@@ -11,6 +11,7 @@ use super::material::TexturedMaterial;
 use super::part::{Part, Pose};
 use super::{Stale, State};
 use crate::stored::Stored;
+use crate::wgsl::RT_MATERIAL_TINTED;
 
 /// Emissive triangles past this many still shine, but only paths that hit them find them.
 const MAX_EMITTERS: u64 = 1 << 20;
@@ -39,6 +40,22 @@ pub(super) struct Layout {
     pub lobes: Lobes,
     pub has_alpha: bool,
     stored: Option<Stored>,
+}
+
+impl Layout {
+    /// Returns the flag for the records that follow.
+    fn push_colors(&mut self, colors: &[f32], first_instance: u32, instances: u32) -> u32 {
+        if colors.is_empty() {
+            return 0;
+        }
+        for instance in (0..instances as usize).rev() {
+            let [r, g, b] = colors.as_chunks().0.get(instance).unwrap_or(&[1.0; 3]).map(f32::to_bits);
+            self.records.push([r, g, b, 0]);
+        }
+        self.records.push([first_instance, 0, 0, 0]);
+        self.material_ids.resize(self.records.len(), 0);
+        RT_MATERIAL_TINTED
+    }
 }
 
 impl State {
@@ -89,12 +106,14 @@ impl State {
         {
             let Some(part) = &entry.part else { continue };
             let instances = self.graph.nodes[node].instances.len().max(1) as u32;
+            let tinted =
+                layout.push_colors(&self.graph.nodes[node].instance_colors, first_instance, instances);
             let first_record = layout.records.len() as u32;
             layout.shown.push(Shown { node, id: entry.id, first_instance, instances, first_record });
             for primitive in &part.asset.data.primitives {
                 let stored = &self.materials[self.material_index(self.material_id(node, part, primitive))?];
                 let (material, triangles) = (&stored.source.material, primitive.triangle_count() as u32);
-                let mut record = [stored.stored.address(), 0, 0, entry.id];
+                let mut record = [stored.stored.address() | tinted, 0, 0, entry.id];
                 let with_these = emitters + u64::from(triangles) * u64::from(instances);
                 if material.luminance() > 0.0 && with_these <= MAX_EMITTERS {
                     record[1] = (emitters as u32).wrapping_sub(first_instance.wrapping_mul(triangles));

@@ -79,6 +79,7 @@ impl<'a> Pose<'a> {
         let node = &graph.nodes[index];
         let mut world_from_node = placements[index].world_from_node;
         let mut joints = Vec::new();
+        let single = |matrix: DAffine3| Affine3A::from_mat4(glam::DMat4::from(matrix).as_mat4());
         if let Some(skin) = node.skin.filter(|_| asset.data.has(Attribute::Influences)) {
             // Joints alone place a skinned mesh. Taking out where the first one is keeps the rest precise.
             let skin = &graph.skins[skin as usize];
@@ -87,8 +88,10 @@ impl<'a> Pose<'a> {
             for (&joint, joint_from_mesh) in skin.joints.iter().zip(&skin.joint_from_mesh) {
                 let mut matrix = placements[joint as usize].world_from_node * *joint_from_mesh;
                 matrix.translation -= anchor;
-                joints.push(Affine3A::from_mat4(glam::DMat4::from(matrix).as_mat4()));
+                joints.push(single(matrix));
             }
+        } else if asset.data.has(Attribute::Influences) {
+            joints.extend(node.joint_matrices.iter().copied().map(single));
         }
         let instances = if node.instances.is_empty() { &[DAffine3::IDENTITY] } else { &*node.instances };
         let instance_from_mesh = DAffine3::from_translation(asset.data.offset);

@@ -22,6 +22,25 @@ impl Scene {
         Ok(state.measure(subtree.as_deref()))
     }
 
+    /// Of a sphere around all that is visible, about the middle of its bounds.
+    pub fn radius(&self) -> Result<f64> {
+        let state = &mut *self.state()?;
+        let (bounds, mut radius) = (state.measure(None), 0f64);
+        for (index, entry) in state.entries.iter().enumerate() {
+            let Some(part) = entry.part.as_ref().filter(|_| state.placements[index].visible) else {
+                continue;
+            };
+            let data = &part.asset.data;
+            let own = if entry.deformed.is_some() { f64::INFINITY } else { data.radius };
+            for transform in Pose::new(&state.graph, &state.placements, index, &part.asset).transforms() {
+                let stretch = (0..3).map(|axis| transform.matrix3.col(axis).length()).fold(0.0, f64::max);
+                let middle = transform.transform_point3(data.bounds.center());
+                radius = radius.max(middle.distance(bounds.center()) + own * stretch);
+            }
+        }
+        Ok(radius.min(bounds.diagonal() / 2.0))
+    }
+
     pub fn world_from_node(&self, id: u32) -> Result<DAffine3> {
         let mut state = self.state()?;
         state.place();

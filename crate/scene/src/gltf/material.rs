@@ -55,6 +55,8 @@ fn texture_info(material: Json, slot: Slot) -> Json {
         Iridescence | IridescenceThickness => IRIDESCENCE,
         Anisotropy => ANISOTROPY,
         DiffuseTransmission | DiffuseTransmissionColor => DIFFUSE,
+        // Only programs fill these.
+        Opacity | Roughness | Metallic => return material.at(0),
     };
     section_of(material, section).get(slot.name())
 }

@@ -3,7 +3,7 @@
 use super::Gltf;
 use super::accessor::Accessor;
 use super::json::{Json, Within};
-use crate::mesh::{DracoMesh, MORPH_WIDTH};
+use crate::mesh::{DracoMesh, MORPH_WIDTH, normalize_influences};
 use crate::{Attribute, MeshData, Primitive, tangents};
 use rayfront_error::{Result, bail, ensure, error};
 
@@ -74,11 +74,7 @@ impl Vertices<'_> {
                 (vertex * 4..vertex * 4 + 4)
                     .for_each(|i| pairs.extend([joints[i].max(0.0), weights[i].max(0.0)]));
             }
-            let own = &mut pairs[start..];
-            match own.chunks(2).map(|pair| pair[1]).sum() {
-                0.0 => own[1] = 1.0,
-                total => own.chunks_mut(2).for_each(|pair| pair[1] /= total),
-            }
+            normalize_influences(&mut pairs[start..]);
         }
         Ok(pairs)
     }

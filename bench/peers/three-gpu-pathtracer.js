@@ -26,7 +26,7 @@ function cameraOf({ position, target, fovY }, aspect) {
   return camera;
 }
 
-async function sceneOf(model, sky) {
+export async function sceneOf(model, sky) {
   const scene = new THREE.Scene();
   scene.add((await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).parseAsync(model, '')).scene);
   if (sky) {

@@ -8,11 +8,17 @@ import { root } from '../../scripts/process.js';
 
 export const dataFolder = join(root, '../shared/data');
 
-/** Lets pages import the package by name, and keeps the browser from asking for a favicon. */
+const THREE = {
+  three: '/node_modules/three/build/three.module.js',
+  'three/webgpu': '/node_modules/three/build/three.webgpu.js',
+  'three/addons/': '/node_modules/three/examples/jsm/',
+};
+
+/** Lets pages import the package and three.js by name, and keeps the browser from asking for a favicon. */
 function preamble() {
   const { name, exports } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
   const entries = Object.entries(exports).map(([entry, file]) => [posix.join(name, entry), file.slice(1)]);
-  const map = JSON.stringify({ imports: Object.fromEntries(entries) });
+  const map = JSON.stringify({ imports: { ...Object.fromEntries(entries), ...THREE } });
   return `<!doctype html><link rel="icon" href="data:," /><script type="importmap">${map}</script>`;
 }
 

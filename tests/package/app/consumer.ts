@@ -1,6 +1,7 @@
 // Compiled with `strict`, and with the package's declarations checked too.
 import { createDom, createGpu, createRouter, RayfrontError, type ErrorCode } from 'rayfront';
 import { reflect, translate } from 'rayfront/shader';
+import 'rayfront/viewer';
 
 try {
   const gpu = await createGpu({ limits: 'default' });
@@ -22,3 +23,8 @@ try {
 (await translate('', { to: 'spirv' })) satisfies Uint32Array;
 (await translate('', { from: 'glsl', stage: 'compute' })) satisfies string;
 (await reflect('')).entryPoints[0].metal?.buffers satisfies string[] | undefined;
+
+const viewer = document.createElement('rayfront-viewer');
+viewer.cameraControls = true;
+viewer.addEventListener('progress', ({ detail }) => detail.totalProgress satisfies number);
+viewer.addEventListener('click', ({ clientX }) => clientX satisfies number);

@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint';
 const pageGlobals = { rayfront: 'readonly', harness: 'readonly' };
 
 export default defineConfig(
-  globalIgnores(['.gpu', 'bench-output', 'dist', 'target', 'test-output', 'www/lib/wasm']),
+  globalIgnores(['.gpu', 'bench-output', 'dist', 'site-output', 'target', 'test-output', 'www/lib/wasm']),
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },

@@ -1,4 +1,4 @@
-// Builds the package, and serves the demo site and the examples. Arguments go to Vite.
+// Builds the package, and runs Vite on the demo site and the examples: it serves them, or with `build` writes them out.
 import { run } from './process.js';
 import { ensurePackages } from './setup.js';
 

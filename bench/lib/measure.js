@@ -27,6 +27,14 @@ export async function time(work, { settle, calls = 1, rounds = 7, warmUpMs = 200
   return median(times) / calls;
 }
 
+/** The rate of one call of `work(units)` that takes about `seconds`. Shorter calls find its size. */
+export async function unitsASecond(work, seconds) {
+  const secondsFor = async (units) => (await timeOnce(() => work(units))) / 1000;
+  let units = 1;
+  for (const share of [0.1, 0.3, 1]) units = Math.ceil((units * seconds * share) / (await secondsFor(units)));
+  return units / (await secondsFor(units));
+}
+
 /** Runs `work`, and gives the longest time in milliseconds that the main thread was not free meanwhile. */
 export async function longestTask(work) {
   const { port1, port2 } = new MessageChannel();

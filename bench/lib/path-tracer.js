@@ -1,6 +1,6 @@
 // Our path tracer, behind the interface of peers/three-gpu-pathtracer.js.
 import { createGpu } from 'rayfront';
-import { passTimes, timeOnce } from './measure.js';
+import { passTimes, timeOnce, unitsASecond } from './measure.js';
 import { framing } from './scenes.js';
 
 /** Resolves once the first frame is drawn. */
@@ -31,13 +31,7 @@ export async function startRayfront({
     sceneBytes,
 
     /** Samples a second of a whole `render()`, its readback included. */
-    async rate(seconds) {
-      const secondsFor = async (samples) => (await timeOnce(() => render(samples))) / 1000;
-      let samples = 1;
-      for (const share of [0.1, 0.3, 1])
-        samples = Math.ceil((samples * seconds * share) / (await secondsFor(samples)));
-      return (samples * width * height) / (await secondsFor(samples));
-    },
+    rate: async (seconds) => width * height * (await unitsASecond(render, seconds)),
 
     /** Samples a second in a window, with the denoiser and the default frame budget. */
     async liveRate(seconds) {

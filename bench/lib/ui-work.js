@@ -23,6 +23,11 @@ export function scatter(count) {
 /** How far everything has moved in a frame. */
 export const drift = (frame) => 0.7 * (frame % 7);
 
+export const singleQuads = (items) => (ui, frame) => {
+  for (const { x, y, width, height, css } of items)
+    ui.quad({ x: x + drift(frame), y, width, height, color: css, radius: 4 });
+};
+
 /**
  * Milliseconds a draw: `total` until the GPU is done, and `cpu` until the calls return. `batch(run)` calls
  * `run(draw)` when it can draw, and `settle` waits for the GPU.

@@ -3,7 +3,16 @@
 //   peer=0        measures only Rayfront
 import { createGpu } from 'rayfront';
 import { passTimes } from '../lib/measure.js';
-import { BATCH, drift, HEIGHT, LABEL_SIZE, scatter, timeBatches, WIDTH } from '../lib/ui-work.js';
+import {
+  BATCH,
+  drift,
+  HEIGHT,
+  LABEL_SIZE,
+  scatter,
+  singleQuads,
+  timeBatches,
+  WIDTH,
+} from '../lib/ui-work.js';
 import { canvasLabels, pixiLabels, pixiParticles, pixiSprites } from '../peers/2d.js';
 
 const MIB = 2 ** 20;
@@ -17,11 +26,6 @@ function bulkQuads(items) {
     ui.quads({ rects, colors, radius: 4 });
   };
 }
-
-const singleQuads = (items) => (ui, frame) => {
-  for (const { x, y, width, height, css } of items)
-    ui.quad({ x: x + drift(frame), y, width, height, color: css, radius: 4 });
-};
 
 const labels = (items) => (ui, frame) => {
   for (const { x, y, css, label } of items)

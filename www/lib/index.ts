@@ -1,3 +1,4 @@
+/** @module rayfront */
 export { RayfrontError, type ErrorCode } from './error.js';
 export { configure, type Configuration } from './modules.js';
 export { createDom, type Dom, type DomChild, type DomElement, type DomProperties } from './dom.js';

@@ -1,3 +1,4 @@
+/** @module rayfront/shader */
 // The `rayfront/shader` entry. It needs no GPU, and works in Node.
 import { demand, messageOf, RayfrontError } from './error.js';
 import { lazyModule } from './modules.js';

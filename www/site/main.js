@@ -1,37 +1,43 @@
-import { createGpu } from 'rayfront';
-import { createStillLife, STILL_LIFE_VIEW } from './still-life.js';
+import { createRouter } from 'rayfront';
+import { dom, h } from './dom.js';
+import { notice } from './notice.js';
 
-const status = document.getElementById('status');
+const main = dom.find('main');
 
-function showError(error) {
-  status.textContent = error.message;
-  status.className = 'error';
-}
-
-async function start() {
-  const gpu = await createGpu();
-  const tracer = await gpu.createPathTracer({ scene: await createStillLife(gpu), ...STILL_LIFE_VIEW });
-  // A software adapter traces about a thousandth of the rays that a GPU does.
-  const pixelRatio = gpu.info.adapter.isSoftware ? 0.25 : null;
-  const view = gpu.createWindow(document.querySelector('canvas'), { redraw: 'on-demand', pixelRatio });
-  view.createOrbitControls(tracer);
-  view.onFrame((frame) => frame.draw(tracer));
-
-  gpu.on('error', ({ detail }) => showError(detail));
-  tracer.on('progress', ({ detail: { samples } }) => {
-    // An error stays until the picture starts again.
-    if (samples === 0) status.className = '';
-    if (!status.className) status.textContent = `Samples a pixel: ${samples}`;
-  });
-
-  async function open(files) {
-    const scene = await gpu.loadScene(files);
-    const before = tracer.scene;
-    tracer.set({ scene, camera: null, environment: 'studio' });
-    before.destroy();
-    view.requestFrame();
+/**
+ * A page is a module whose default export takes the route and `{ show(title, ...children) }`. What it throws is
+ * shown in its `.stage`, or in its place.
+ */
+const page = (load) => async (route) => {
+  const show = (title, ...children) => {
+    route.signal.throwIfAborted();
+    document.title = title ? `${title} · Rayfront` : 'Rayfront';
+    main.set({ children });
+    scrollTo(0, 0);
+  };
+  for (const link of dom.findAll('header nav a')) {
+    const isCurrent = `#${route.path}`.startsWith(link.attribute('href'));
+    link.set({ attributes: { 'aria-current': isCurrent ? 'page' : null } });
   }
-  view.input.on('drop', ({ detail }) => open(detail.files).catch(showError));
-}
+  main.set({ children: [] });
+  try {
+    await (await load()).default({ ...route, show });
+  } catch (error) {
+    if (route.signal.aborted) return;
+    const stage = main.find('.stage');
+    if (stage) stage.set({ children: [dom.wrap(notice(error))] });
+    else show('Not available', h('div.page', dom.wrap(notice(error))));
+  }
+};
 
-start().catch(showError);
+await createRouter({
+  '/': page(() => import('./pages/home.js')),
+  '/examples': page(() => import('./pages/gallery.js')),
+  '/examples/:name': page(() => import('./pages/example.js')),
+  '/viewer': page(() => import('./viewer/page.js')),
+  '/editor': page(() => import('./editor/page.js')),
+  '/benchmark': page(() => import('./benchmark/page.js')),
+  '/docs': page(() => import('./pages/docs.js')),
+  '/docs/:name': page(() => import('./pages/docs.js')),
+  '*': page(() => Promise.reject(new Error('There is no such page.'))),
+});

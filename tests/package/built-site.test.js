@@ -1,0 +1,204 @@
+// The site as a visitor gets it: built, served below a path, and driven by the mouse and the keyboard.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { PNG } from 'pngjs';
+import { root } from '../../scripts/process.js';
+import { dataFolder, FULL, needsData } from '../harness/index.js';
+import { comesToLookLike } from '../harness/pictures.js';
+import {
+  clickWidget,
+  countingDevices,
+  drag,
+  pixelBecomes,
+  serveBuiltSite,
+  withoutWebGpu,
+} from './site-helper.js';
+
+const { base, visit } = await serveBuiltSite();
+const read = (path) => readFileSync(join(root, path), 'utf8');
+const link = (page, name) => page.getByRole('link', { name, exact: true });
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+const says = (page, text) => page.getByRole('status').filter({ hasText: text }).waitFor();
+
+test('the home page path-traces its scene, orbits, and frees the device on leaving', async (t) => {
+  const tab = await visit(t, '/', { prepare: countingDevices, viewport: { width: 240, height: 480 } });
+  const { page } = tab;
+  const hasSamples = (least, most) => {
+    const count = Number(document.querySelector('[role=status]').textContent.match(/\d+/));
+    return count >= least && count <= most;
+  };
+  await says(page, 'Traced live');
+  await comesToLookLike(tab, 'site', 'tests/package/site.png', 'canvas');
+  await page.waitForFunction(`(${hasSamples})(6, Infinity)`);
+  await Promise.all([page.waitForFunction(`(${hasSamples})(0, 3)`), drag(page, [100, 150], 60)]);
+
+  await link(page, 'Docs').click();
+  await page.waitForFunction(() => globalThis.devices.destroyed === 1);
+  assert.equal(await tab.run(() => globalThis.devices.made), 1);
+});
+
+test('the gallery has every example, running beside its source', async (t) => {
+  const tab = await visit(t, '/examples');
+  const { page } = tab;
+  const names = readdirSync(join(root, 'examples')).filter((name) =>
+    existsSync(join(root, 'examples', name, 'index.html')),
+  );
+  await page.locator('.card').first().waitFor();
+  const cards = await page
+    .locator('.card')
+    .evaluateAll((all) => all.map((card) => [card.hash, card.firstChild.src]));
+  assert.deepEqual(cards.map(([hash]) => hash).sort(), names.map((name) => `#/examples/${name}`).sort());
+  for (const url of [
+    ...cards.map(([, picture]) => picture),
+    ...names.map((name) => `${base}examples/${name}/index.html`),
+  ])
+    assert.ok(
+      url.startsWith(base) && (await fetch(url)).ok,
+      `an example lacks a picture or a page: "${url}"`,
+    );
+
+  await page.getByRole('link', { name: 'A triangle' }).click();
+  assert.equal(await page.textContent('.source'), read('examples/triangle/main.js'));
+  await pixelBecomes(tab, 'iframe', [0.5, 0.25], (r, g, b) => b > 200 && r < 150);
+  await button(page, 'index.html').click();
+  assert.equal(await page.textContent('.source'), read('examples/triangle/index.html'));
+  await page.goBack();
+  await page.getByRole('heading', { name: 'Examples' }).waitFor();
+});
+
+test('the viewer opens dropped files, follows its controls, and exports', needsData, async (t) => {
+  const tab = await visit(t, '/viewer', { viewport: { width: 400, height: 640 }, deviceScaleFactor: 0.25 });
+  const { page } = tab;
+  const save = async (name) => {
+    const downloading = page.waitForEvent('download');
+    await button(page, name).click();
+    const download = await downloading;
+    return [download.suggestedFilename(), readFileSync(await download.path())];
+  };
+  await says(page, 'Drop a glTF model');
+  await tab.drop(60, 300, join(dataFolder, 'gltf/Box.glb'), join(dataFolder, 'env/noon_grass_1k.hdr'));
+  await says(page, 'Box.glb: 12 triangles · noon_grass_1k.hdr: 1024 × 512');
+  await pixelBecomes(tab, 'canvas', [0.5, 0.5], (r, g, b) => r > 2 * g && r > 2 * b);
+  await pixelBecomes(tab, 'canvas', [0.05, 0.95], (r, g, b) => g > r && g > b + 20);
+
+  await tab.drop(60, 300, join(root, 'LICENSE-MIT'));
+  assert.match(await page.textContent('.status.error'), /LICENSE-MIT/);
+
+  await clickWidget(page, 'button', 'Settings');
+  await clickWidget(page, 'slider', 'Samples', 0.01);
+  await page.waitForFunction(() => document.querySelector('[aria-label=Samples]').value === '0');
+  await page.keyboard.press('ArrowRight');
+  await page.getByText('2 samples', { exact: true }).waitFor();
+  await clickWidget(page, 'checkbox', 'Transparent background', 0.04);
+  await page.getByRole('checkbox', { name: 'Transparent background', checked: true }).waitFor();
+
+  const [name, bytes] = await save('Save PNG');
+  const { width, height, data } = PNG.sync.read(bytes);
+  const middle = 4 * ((height >> 1) * width + (width >> 1));
+  assert.deepEqual([name, width, data[3], data[middle + 3]], ['Box.png', 100, 0, 255]);
+  assert.ok(data[middle] > 2 * data[middle + 1], 'the box is red');
+  const [exrName, exr] = await save('Save EXR');
+  assert.deepEqual([exrName, exr.readUInt32LE()], ['Box.exr', 20000630]);
+
+  if (!FULL) return;
+  await tab.drop(60, 300, join(dataFolder, 'gltf/Box With Spaces'));
+  await says(page, 'Box With Spaces: 12 triangles');
+  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button(page, 'Open…').click()]);
+  await chooser.setFiles(join(dataFolder, 'gltf/BoxAnimated.glb'));
+  await clickWidget(page, 'button', 'Play');
+  await button(page, 'Pause').waitFor();
+});
+
+test('the editor draws what is typed, and marks an error at its line', async (t) => {
+  const tab = await visit(t, '/editor', { deviceScaleFactor: 0.5 });
+  const { page } = tab;
+  await says(page, 'Compiled');
+  for (const starter of FULL ? ['Bounces', 'Normals'] : ['Normals']) {
+    await Promise.all([says(page, 'Compiling'), page.getByLabel('Starting point').selectOption(starter)]);
+    await says(page, 'Compiled');
+  }
+  const floor = [0.1, 0.8];
+
+  const lines = read('www/site/editor/normals.wgsl').split('\n');
+  const line = lines.findIndex((text) => text.includes('hit.normal')) + 1;
+  // The click passes through to the text area, past the end of the line.
+  await page
+    .locator('.pce-line')
+    .nth(line - 1)
+    .click({ force: true, position: { x: 390, y: 8 } });
+  await page.keyboard.type(' rtAccumulate(oops);');
+  await says(page, new RegExp(`^stages.wgsl:${line}:\\d+: .*oops`));
+  assert.match(await page.textContent('[data-error]'), /hit\.normal.*oops/);
+  await pixelBecomes(tab, 'canvas', floor, (r, g, b) => g > 250 && r + b < 10);
+
+  await button(page, 'Go to the line').click();
+  for (let at = 0; at < 'oops'.length; at++) await page.keyboard.press('Delete');
+  await page.keyboard.type('vec3f(1, 0, 0)');
+  await pixelBecomes(tab, 'canvas', floor, (r, g, b) => r > 250 && g > 250 && b < 10);
+  assert.equal(await page.locator('[data-error]').count(), 0);
+});
+
+test('the benchmark stops, and runs to a figure for each workload', async (t) => {
+  const { page } = await visit(t, '/benchmark', { prepare: countingDevices });
+  await button(page, 'Run').click();
+  await button(page, 'Stop').click();
+  await button(page, 'Run').click();
+  await button(page, 'Run').waitFor();
+  const results = await page.locator('output').allTextContents();
+  assert.equal(results.length, 5);
+  assert.ok(
+    results.every((text) => Number(text.replaceAll(',', '')) > 0),
+    results.join('; '),
+  );
+  await page.waitForFunction(() => globalThis.devices.destroyed === globalThis.devices.made);
+});
+
+test('the docs have every page, and every link leads somewhere', async (t) => {
+  const { page } = await visit(t, '/docs', { prepare: withoutWebGpu });
+  const hashes = (selector) => page.locator(selector).evaluateAll((links) => links.map((link) => link.hash));
+  await page.locator('article').waitFor();
+  const pages = await hashes('.pages [href^="#"]');
+  for (const file of readdirSync(join(root, 'docs')).filter((file) => file.endsWith('.md')))
+    assert.ok(pages.includes(`#/docs/${file.slice(0, -3)}`), file);
+
+  const [targets, links] = [new Set(pages), []];
+  for (const hash of pages) {
+    await page.click(`.pages [href="${hash}"]`);
+    await page.locator(`.pages [href="${hash}"][aria-current]`).waitFor();
+    const ids = await page.locator('article [id]').evaluateAll((all) => all.map(({ id }) => id));
+    for (const id of ids) targets.add(`${hash}?section=${id}`);
+    for (const target of await hashes('article [href^="#/docs/"]')) links.push([hash, target]);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 400, `${hash} is too wide`);
+  }
+  assert.ok(links.length > pages.length);
+  assert.deepEqual(
+    links.filter(([, target]) => !targets.has(target)),
+    [],
+  );
+
+  await page.click('.pages [href="#/docs/path-tracing"]');
+  await page.locator('article').getByRole('link', { name: 'Denoiser' }).click();
+  await page.waitForFunction(
+    () => Math.abs(document.getElementById('denoiser')?.getBoundingClientRect().top - 68) < 5,
+  );
+
+  await link(page, 'API reference').click();
+  await page.locator('.col-content').getByRole('link', { name: 'rayfront', exact: true }).click();
+  await page.locator('.col-content').getByRole('link', { name: 'PathTracer', exact: true }).first().click();
+  await page.getByText('A still of the scene as it is now').waitFor();
+});
+
+test('without WebGPU, each page that needs it says so', async (t) => {
+  const { page } = await visit(t, '/nowhere', { prepare: withoutWebGpu, allow: /WebGPU is not available/ });
+  assert.match(await page.getByRole('alert').textContent(), /no such page/);
+  for (const route of ['/', '/viewer', '/editor', '/benchmark']) {
+    await page.goto(`${base}#/docs`);
+    await page.locator('article').waitFor();
+    await page.goto(`${base}#${route}`);
+    assert.match(await page.getByRole('alert').textContent(), /^WebGPU is missing/, route);
+  }
+  await page.goto(`${base}#/examples/triangle`);
+  assert.match(await page.frameLocator('iframe').getByRole('alert').textContent(), /^WebGPU is missing/);
+});

@@ -40,7 +40,7 @@ export async function startRayfront({
       tracer.set({ camera, maxBounces: bounces, samples: 2 ** 20 });
       view.onFrame((frame) => frame.draw(tracer));
       const wait = () => new Promise((resolve) => setTimeout(resolve, 500 * seconds));
-      while (tracer.progress.samples < 2) await wait();
+      for (let waits = 0; waits < 8 && tracer.progress.samples < 2; waits++) await wait();
       const before = tracer.progress.done;
       const milliseconds = await timeOnce(wait);
       const live = {

@@ -1,7 +1,13 @@
 // Counts GPU memory at the WebGPU API, so that every library is measured in the same way.
 
-const held = new WeakMap();
+let held = new WeakMap();
 export const gpuMemory = { bytes: 0, peak: 0 };
+
+/** Counts only what is made from now on, so that freeing an earlier library's memory lowers nothing. */
+export function startCounting() {
+  held = new WeakMap();
+  Object.assign(gpuMemory, { bytes: 0, peak: 0 });
+}
 
 function textureBytes({ width, height, depthOrArrayLayers, mipLevelCount, sampleCount, format }) {
   const [, channels = 'r', bits = 32] = format.match(/^([rgba]+)(8|16|32)/) ?? [];

@@ -9,9 +9,10 @@ const COPY =
   'var<uniform> gain: f32; var<storage, read_write> data: array<f32>;\n@compute @workgroup_size(1) fn main() { data[0] *= gain; }';
 const hills = (side) => surface(side, side, (u, v) => [u, 0.1 * Math.sin(20 * u) * Math.cos(17 * v), v]);
 const functions = (count) =>
-  Array.from({ length: count }, (_, at) => `fn f${at}(x: f32) -> f32 { return x * ${at}.5 + sin(x); }`).join(
-    '\n',
-  );
+  Array.from(
+    { length: count },
+    (_, at) => `fn step${at}(x: f32) -> f32 { return x * ${at}.5 + sin(x); }`,
+  ).join('\n');
 const made = async (resource) => (await resource).destroy();
 
 /** By name: two inputs with their descriptions, and a function from an input to the work that is timed. */

@@ -5,7 +5,7 @@
 //   peer=0                      measures only Rayfront
 import { contactSheet, meanLuminance, relativeMse, samplesToReach } from '../lib/images.js';
 import { geometricMean, longestTask } from '../lib/measure.js';
-import { gpuMemory } from '../lib/memory.js';
+import { gpuMemory, startCounting } from '../lib/memory.js';
 import { startRayfront } from '../lib/path-tracer.js';
 import { loadData, SCENES } from '../lib/scenes.js';
 import { startPeer } from '../peers/three-gpu-pathtracer.js';
@@ -13,7 +13,7 @@ import { startPeer } from '../peers/three-gpu-pathtracer.js';
 const MIB = 2 ** 20;
 
 async function measure(start, job, { seconds, counts, reference }) {
-  const held = (gpuMemory.peak = gpuMemory.bytes);
+  startCounting();
   const result = {};
   let renderer;
   result.longestTask = await longestTask(async () => {
@@ -22,7 +22,7 @@ async function measure(start, job, { seconds, counts, reference }) {
     result.firstFrame = performance.now() - began;
   });
   result.picture = await renderer.image(counts.at(-1));
-  result.bytes = gpuMemory.peak - held;
+  result.bytes = gpuMemory.peak;
   result.rate = await renderer.rate(seconds);
   result.kernels = await renderer.kernels?.(Math.ceil(result.rate / 4 / job.size[0] / job.size[1]));
   if (reference > 0) {

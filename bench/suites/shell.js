@@ -7,8 +7,8 @@ const ROUTES = 1000;
 
 const nextFrame = () => new Promise(requestAnimationFrame);
 
-/** Mean milliseconds of the window's whole animation-frame callback: input, clear, blit and submit. */
-async function emptyFrame(gpu) {
+/** Mean milliseconds of the window's whole animation-frame callback: input, and for a new colour clear, blit and submit. */
+async function emptyFrame(gpu, changesColor) {
   const request = globalThis.requestAnimationFrame;
   let spent = 0;
   // One reading of the clock is coarser than a frame's cost, but its rounding averages out.
@@ -19,6 +19,7 @@ async function emptyFrame(gpu) {
       spent += performance.now() - start;
     });
   const view = gpu.createWindow();
+  if (changesColor) view.onFrame(({ index }) => view.set({ clearColor: [index % 2, 0, 0] }));
   const until = (count) =>
     new Promise((resolve) => view.onFrame(({ index }) => index === count && resolve()));
   await until(FRAMES);
@@ -27,7 +28,11 @@ async function emptyFrame(gpu) {
   const { width, height } = view.size;
   view.destroy();
   globalThis.requestAnimationFrame = request;
-  return { size: `${width}×${height}`, 'CPU ms': spent / FRAMES };
+  return {
+    'clear colour': changesColor ? 'changes' : 'stays',
+    size: `${width}×${height}`,
+    'CPU ms': spent / FRAMES,
+  };
 }
 
 async function idleFrames(gpu) {
@@ -55,7 +60,7 @@ async function routeMatch() {
 
 export default async function ({ report }) {
   const gpu = await createGpu();
-  report('An empty frame', await emptyFrame(gpu));
+  for (const changesColor of [false, true]) report('An empty frame', await emptyFrame(gpu, changesColor));
   report('Drawing on demand', { 'frames in 2 idle seconds': await idleFrames(gpu) });
   report('Route matching', { routes: ROUTES, ms: await routeMatch() });
   gpu.destroy();

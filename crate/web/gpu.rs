@@ -86,12 +86,11 @@ fn request(options: &Options) -> Result<Request> {
     let is_default = options.choice("limits", &[("best", false), ("default", true)])?.unwrap_or(false);
     let mut request = if is_default { Request::defaults_only() } else { Request::default() };
     for name in options.strings("requiredFeatures")?.unwrap_or_default() {
-        let feature =
-            name.parse::<Features>().map_err(|_| error!(Unsupported, "the feature {name} is unknown"))?;
-        request.required_features |= feature;
+        request.required_features |=
+            feature(&name).ok_or_else(|| error!(Unsupported, "the feature {name} is unknown"))?;
     }
     for name in options.strings("optionalFeatures")?.unwrap_or_default() {
-        request.optional_features |= name.parse().unwrap_or(Features::empty());
+        request.optional_features |= feature(&name).unwrap_or(Features::empty());
     }
     for (field, limits) in
         [("requiredLimits", &mut request.required_limits), ("optionalLimits", &mut request.optional_limits)]
@@ -103,4 +102,8 @@ fn request(options: &Options) -> Result<Request> {
     }
     request.memory_budget = options.size("memoryBudget")?;
     Ok(request)
+}
+
+fn feature(name: &str) -> Option<Features> {
+    Features::all().iter().find(|feature| feature.as_str() == Some(name))
 }

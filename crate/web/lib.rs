@@ -29,5 +29,7 @@ pub mod window;
 
 #[wasm_bindgen::prelude::wasm_bindgen(start)]
 fn start() {
+    // A release build has no panic messages.
+    #[cfg(debug_assertions)]
     console_error_panic_hook::set_once();
 }

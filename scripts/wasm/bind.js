@@ -27,6 +27,7 @@ export function bindQuickly(input, module, folder) {
 
 export async function bindForRelease(input, module, folder) {
   const { optimise, shortenNames } = await import('./shrink.js');
+  const { groupSimilar } = await import('./order.js');
   const [linked, file, scriptFile] = [
     readFileSync(input),
     wasmFile(folder, module),
@@ -39,15 +40,17 @@ export async function bindForRelease(input, module, folder) {
 
   if (module === 'main') {
     const { planSplit, split, withoutMovedData } = await import('./split.js');
-    const { groupSimilar } = await import('./order.js');
     const parts = planSplit(new Symbols(linked), PARTS);
     writeFileSync(file, withoutMovedData(readFileSync(file), parts));
-    await optimise(file);
+    await optimise(file, { thorough: true });
     const [main, ...others] = split(readFileSync(file), parts);
     writeFileSync(file, groupSimilar(main));
     parts.forEach(({ name }, i) => writeFileSync(wasmFile(folder, name), others[i]));
   } else {
-    await optimise(file);
+    // With the main module, it is what every page that loads a model downloads.
+    const thorough = module === 'loader';
+    await optimise(file, { thorough });
+    if (thorough) writeFileSync(file, groupSimilar(readFileSync(file)));
   }
   const [wasm, script] = await shortenNames(readFileSync(file), readFileSync(scriptFile));
   writeFileSync(file, wasm);

@@ -13,5 +13,8 @@ export const PARTS = {
     'rawscene_(bindTo|checkProgram)',
     'rawpathtracer_pick',
     'rawgpu_readTimers',
+    'rawinput_rumble',
+    // A path tracer's pictures come in both forms.
+    'bytesFromLinear|linearFromFrame',
   ),
 };

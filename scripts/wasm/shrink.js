@@ -8,6 +8,8 @@ import { mapSections, number, Reader, SECTION, sized, vector } from './binary.js
 
 /** Chosen by gzipped size: inlining and merging save bytes but spoil repeats, and sorting brings repeats together. */
 const WASM_OPT = [
+  // The lowest kilobyte is the far end of the stack, so small constants can be folded into loads and stores.
+  '--low-memory-unused',
   '-Oz',
   '--one-caller-inline-max-function-size=15',
   '--skip-pass=merge-similar-functions',
@@ -16,10 +18,14 @@ const WASM_OPT = [
   '--strip-producers',
 ];
 
+/** Rebuilds the control flow, for another half percent. It is slow. */
+const THOROUGH = ['-Oz', '--flatten', '--rereloop', '-Oz'];
+
 /** Rewrites the file in place. */
-export async function optimise(file) {
+export async function optimise(file, { thorough }) {
   const wasmOpt = join(root, 'node_modules/binaryen/bin/wasm-opt');
-  await promisify(execFile)(process.execPath, [wasmOpt, file, ...WASM_OPT, '-o', file]);
+  const passes = [...(thorough ? THOROUGH : []), ...WASM_OPT];
+  await promisify(execFile)(process.execPath, [wasmOpt, file, ...passes, '-o', file]);
 }
 
 /** An entry is a name (after a module name, for an import), a kind and an index. Only functions are imported. */

@@ -36,6 +36,9 @@ const FILES = {
     Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n'),
     Buffer.alloc(8, 128),
   ]),
+  woff2: readFileSync(
+    join(root, 'node_modules/@fontsource/fira-sans/files/fira-sans-latin-400-normal.woff2'),
+  ),
   webp: readFileSync(join(root, 'examples/triangle/expected.png')),
 };
 
@@ -51,10 +54,25 @@ const GIVEN = {
   texture: "await (await harness.gpu()).loadTexture('linen.webp')",
 };
 
+const THREE = "(await import('three'))";
+const VIEWER = `await import('rayfront/viewer').then(() => document.body.insertAdjacentHTML('beforeend', '<rayfront-viewer src="model.glb"></rayfront-viewer>'))`;
+
+/** Where a page takes others for granted. */
+const GIVEN_ON = {
+  'docs/three.md': {
+    scene: `new ${THREE}.Scene()`,
+    camera: `new ${THREE}.PerspectiveCamera()`,
+    renderer: 'undefined',
+  },
+  'docs/viewer.md': { viewer: VIEWER },
+};
+
 /** The samples as the body of one async function. Pictures are made tiny, for the software adapter. */
-function program(samples) {
+function program(page, samples) {
   const text = samples.join('{\n') + '}'.repeat(samples.length - 1);
-  const given = Object.entries(GIVEN).filter(([name]) => new RegExp(`\\b${name}\\b`).test(text));
+  const given = Object.entries({ ...GIVEN, ...GIVEN_ON[page] }).filter(([name]) =>
+    new RegExp(`\\b${name}\\b`).test(text),
+  );
   const body = text
     .replace(/^import (?:\* as )?(.*) from (.*);/gm, 'const $1 = await import($2);')
     .replace(/width: \d{4}, height: \d+/g, 'width: 8, height: 8')
@@ -78,13 +96,13 @@ for (const page of pages.filter((file) => file.endsWith('.md'))) {
   if (samples.length === 0) continue;
   test(`the samples of ${page} run`, async (t) => {
     const prepare = (page) =>
-      page.route(/\.(glb|hdr|webp)$/, (route) =>
+      page.route(/\.(glb|hdr|webp|woff2)$/, (route) =>
         route.fulfill({ body: FILES[route.request().url().split('.').at(-1)] }),
       );
     const tab = await openTab({ prepare, viewport: { width: 16, height: 16 } });
     t.after(() => tab.close());
     await tab.run(() => (document.body.innerHTML = '<canvas width="8" height="8"></canvas>'));
-    await tab.run(program(samples));
+    await tab.run(program(page, samples));
     await tab.run(() => harness.frames(2));
   });
 }

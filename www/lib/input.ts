@@ -1,5 +1,6 @@
 import { permitted } from './error.js';
 import type { GamepadState, InputEvents, InputSettings, PointerState, RumbleOptions } from './input-types.js';
+import { withToolkit } from './main-module.js';
 import { Resource } from './resource.js';
 import type { RawInput } from './wasm/main.js';
 
@@ -79,7 +80,7 @@ export class Input extends Resource<RawInput, InputEvents> {
 
   /** Shakes the gamepads that can be shaken. Resolves when they are still again. */
   async rumble(options?: RumbleOptions): Promise<void> {
-    await permitted('rumble', () => Promise.all(this.raw.rumble(options)));
+    await withToolkit(() => permitted('rumble', () => Promise.all(this.raw.rumble(options))));
   }
 
   override addEventListener(...[type, ...rest]: Parameters<EventTarget['addEventListener']>): void {

@@ -72,6 +72,11 @@ impl Frame {
         self.wants_rest.get()
     }
 
+    /// Its one colour, if nothing has been drawn since it was cleared.
+    pub fn blank_color(&self) -> Option<[f32; 4]> {
+        self.pending_clear.get()
+    }
+
     /// The frame so far.
     pub fn image(&self) -> Result<Image> {
         let front = &self.images[self.front.get()];

@@ -174,28 +174,30 @@ impl Gpu {
     pub async fn retrying<T>(&self, mut job: impl AsyncFnMut() -> Result<T>) -> Result<T> {
         let mut retries = 0;
         loop {
-            self.ready().await?;
-            let epoch = self.epoch();
+            let epoch = self.next_attempt().await?;
             let result = job().await;
-            let is_interrupted = match &result {
-                Ok(_) => self.epoch() != epoch,
-                Err(error) => {
-                    error.code == Code::DeviceLost || (error.code == Code::GpuError && self.epoch() != epoch)
-                }
-            };
-            if !is_interrupted {
+            if !self.must_retry(epoch, result.as_ref().err(), retries)? {
                 return result;
-            }
-            if retries == MAX_RETRIES {
-                ensure!(
-                    self.is_lost() || !self.0.recovery.was_out_of_memory.get(),
-                    OutOfMemory,
-                    "{NO_MEMORY}"
-                );
-                bail!(DeviceLost, "the device was lost {} times during this work", retries + 1);
             }
             retries += 1;
         }
+    }
+
+    // These two are not generic, so each job does not bring a copy.
+    fn next_attempt(&self) -> Pin<Box<dyn Future<Output = Result<u32>> + '_>> {
+        Box::pin(async { self.ready().await.map(|()| self.epoch()) })
+    }
+
+    fn must_retry(&self, epoch: u32, error: Option<&Error>, retries: u32) -> Result<bool> {
+        let is_interrupted = match error.map(|error| error.code) {
+            None | Some(Code::GpuError) => self.epoch() != epoch,
+            Some(code) => code == Code::DeviceLost,
+        };
+        if is_interrupted && retries == MAX_RETRIES {
+            ensure!(self.is_lost() || !self.0.recovery.was_out_of_memory.get(), OutOfMemory, "{NO_MEMORY}");
+            bail!(DeviceLost, "the device was lost {} times during this work", retries + 1);
+        }
+        Ok(is_interrupted)
     }
 
     /// Runs and submits `work` now. The future adds the errors that the device finds in it.

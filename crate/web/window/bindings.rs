@@ -91,6 +91,7 @@ impl RawWindow {
                 request: Cell::default(),
                 last_time: Cell::default(),
                 frame: RefCell::default(),
+                shown_blank: Cell::default(),
                 next_size: size.clone(),
                 size,
                 clear_color: Cell::new([0.0, 0.0, 0.0, if is_transparent { 0.0 } else { 1.0 }]),

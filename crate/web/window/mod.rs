@@ -50,6 +50,14 @@ struct Size {
     ratio: f64,
 }
 
+/// A frame with nothing drawn on it, which need not be shown twice.
+#[derive(Clone, Copy, PartialEq)]
+struct Blank {
+    color: [f32; 4],
+    size: [u32; 2],
+    epoch: u32,
+}
+
 struct Window {
     gpu: Gpu,
     /// None after `destroy`.
@@ -65,6 +73,7 @@ struct Window {
     last_time: Cell<Option<f64>>,
 
     frame: RefCell<Option<Rc<Frame>>>,
+    shown_blank: Cell<Option<Blank>>,
     size: Cell<Size>,
     /// Becomes `size` once no frame is being drawn.
     next_size: Cell<Size>,
@@ -157,9 +166,13 @@ impl Window {
         let has_callbacks = self.on_frame.call2(&JsValue::NULL, &time.into(), &delta.into());
         self.is_drawing.set(false);
 
+        // An element keeps its picture. An OffscreenCanvas may have had it taken.
+        let blank = frame.blank_color().filter(|_| self.layout().is_some());
+        let blank = blank.map(|color| Blank { color, size: frame.size(), epoch: self.gpu.epoch() });
         // A callback may have destroyed the window.
-        let is_shown =
-            self.presenter.borrow().as_ref().map_or(Ok(true), |presenter| presenter.present(&frame))?;
+        let is_shown = (blank.is_some() && blank == self.shown_blank.get())
+            || self.presenter.borrow().as_ref().map_or(Ok(true), |presenter| presenter.present(&frame))?;
+        self.shown_blank.set(blank.filter(|_| is_shown));
         let goes_on = self.is_continuous.get() && has_callbacks.is_ok_and(|any| any.is_truthy());
         self.is_wanted.update(|is_wanted| is_wanted || goes_on || frame.wants_another() || !is_shown);
         Ok(())

@@ -131,20 +131,15 @@ fn after(first: u32, count: u32) -> Result<u32> {
 }
 
 impl State {
-    fn check_room(&self, graph: &Graph, parts: &[Option<Part>]) -> Result<()> {
-        let all = self
-            .entries
-            .iter()
-            .map(|entry| &entry.part)
-            .chain(parts)
-            .zip(self.graph.nodes.iter().chain(&graph.nodes));
-        let (mut nodes, mut deformed) = (0, 0);
-        for (part, node) in all {
-            nodes += node.instances.len().max(1) as u64;
-            if let Some(part) = part.as_ref().filter(|part| matches!(part.asset.form, Form::Deformable(_))) {
-                deformed += part.asset.triangle_count();
-            }
+    fn check_room(&mut self, graph: &Graph, parts: &[Option<Part>]) -> Result<()> {
+        let added = graph.nodes.iter().zip(parts).fold([0; 2], |sum, (node, part)| claim(sum, node, part));
+        let mut total = [0, 1].map(|kind| self.claimed[kind] + added[kind]);
+        if total[0] > limits::INSTANCES || total[1] > limits::TRIANGLES {
+            let held = self.graph.nodes.iter().zip(&self.entries);
+            total = held.fold(added, |sum, (node, entry)| claim(sum, node, &entry.part));
         }
+        self.claimed = total;
+        let [nodes, deformed] = total;
         let (most_nodes, most_triangles) = (limits::INSTANCES, limits::TRIANGLES);
         ensure!(nodes <= most_nodes, LimitExceeded, "a scene holds {most_nodes} nodes and instances at most");
         ensure!(
@@ -166,4 +161,13 @@ impl State {
         self.graph.nodes.iter().filter_map(|node| node.material).for_each(mark);
         used
     }
+}
+
+/// Adds a node to a count of instances and of deformed triangles.
+fn claim([nodes, deformed]: [u64; 2], node: &rayfront_scene::Node, part: &Option<Part>) -> [u64; 2] {
+    let deformable = part.as_ref().filter(|part| matches!(part.asset.form, Form::Deformable(_)));
+    [
+        nodes + node.instances.len().max(1) as u64,
+        deformed + deformable.map_or(0, |part| part.asset.triangle_count()),
+    ]
 }

@@ -29,7 +29,9 @@ impl Scene {
             let layout = |node: &Node| (node.parent, node.visible, node.material, node.instances.len());
             (index, layout(old) != layout(&node) || old.instance_colors != node.instance_colors)
         };
-        self.edit(Stale { layout, pose: true })?.graph.nodes[index] = node;
+        let mut state = self.edit(Stale { layout, pose: true })?;
+        state.claimed[0] += node.instances.len() as u64;
+        state.graph.nodes[index] = node;
         Ok(())
     }
 

@@ -64,6 +64,8 @@ struct State {
     materials: Vec<material::StoredMaterial>,
     next_node_id: u32,
     next_material_id: u32,
+    /// At least the instances and the deformed triangles, so that adding a node need not count them all.
+    claimed: [u64; 2],
     variant: Option<String>,
     program: Option<Rc<str>>,
     player: playback::Player,
@@ -94,6 +96,7 @@ impl Scene {
             materials: Vec::new(),
             next_node_id: 0,
             next_material_id: 0,
+            claimed: [0; 2],
             variant: None,
             program: None,
             player: Default::default(),

@@ -1,4 +1,5 @@
 // Every other kind of public call, on a small input and a large one.
+//   only=REGEX  small=1
 import { createGpu } from 'rayfront';
 import { reflect, translate } from 'rayfront/shader';
 import { surface } from '../../examples/shared/shapes.js';
@@ -6,7 +7,7 @@ import { time } from '../lib/measure.js';
 import { loadData } from '../lib/scenes.js';
 
 const COPY =
-  'var<uniform> gain: f32; var<storage, read_write> data: array<f32>;\n@compute @workgroup_size(1) fn main() { data[0] *= gain; }';
+  '@group(0) @binding(0) var<uniform> gain: f32; @group(0) @binding(1) var<storage, read_write> data: array<f32>;\n@compute @workgroup_size(1) fn main() { data[0] *= gain; }';
 const hills = (side) => surface(side, side, (u, v) => [u, 0.1 * Math.sin(20 * u) * Math.cos(17 * v), v]);
 const functions = (count) =>
   Array.from(
@@ -94,6 +95,7 @@ function callsOn(gpu) {
 export default async function ({ params, report }) {
   const gpu = await createGpu();
   for (const [call, [inputs, prepare]] of Object.entries(callsOn(gpu))) {
+    if (params.only && !call.match(params.only)) continue;
     const row = { call };
     for (const [at, [name, input]] of Object.entries(inputs)
       .slice(0, params.small ? 1 : 2)

@@ -2,7 +2,7 @@
 import { createGpu, createRouter } from 'rayfront';
 import { time } from '../lib/measure.js';
 
-const FRAMES = 600;
+const FRAMES = 300;
 const ROUTES = 1000;
 
 const nextFrame = () => new Promise(requestAnimationFrame);

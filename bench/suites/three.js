@@ -49,9 +49,9 @@ export default async function ({ params, report }) {
   await report('Sponza from three.js', { 'converted by': 'rayfront/three', ...ours });
 
   const many = await timeConversions(1, () => crowd(10_000), convert);
-  for (const [name, { bridge, scene }, conversion] of [
-    ['Sponza', bridges[0], ours],
-    ['10,000 meshes', bridges.at(-1), many],
+  for (const [name, { bridge, scene }, conversion, calls] of [
+    ['Sponza', bridges[0], ours, 50],
+    ['10,000 meshes', bridges.at(-1), many, 1],
   ]) {
     const [object] = scene.getObjectsByProperty('isMesh', true);
     const move = (step) => ((object.position.x = step % 2), bridge.sync());
@@ -59,9 +59,9 @@ export default async function ({ params, report }) {
     await report('sync()', {
       scene: name,
       'conversion, ms': conversion['median, ms'],
-      'nothing changed, ms': await time(() => bridge.sync(), { calls: 50 }),
-      'one object moved, ms': await time(move, { calls: 50 }),
-      'with the TLAS built, ms': await time(rebuild, { calls: 50, settle: () => gpu.finish() }),
+      'nothing changed, ms': await time(() => bridge.sync(), { calls }),
+      'one object moved, ms': await time(move, { calls }),
+      'with the TLAS built, ms': await time(rebuild, { calls, settle: () => gpu.finish() }),
     });
   }
   for (const { bridge } of bridges) bridge.destroy();

@@ -90,9 +90,10 @@ test('the viewer opens dropped files, follows its controls, and exports', needsD
   await clickWidget(page, 'slider', 'Samples', 0.01);
   await page.waitForFunction(() => document.querySelector('[aria-label=Samples]').value === '0');
   await page.keyboard.press('ArrowRight');
-  await page.getByText('2 samples', { exact: true }).waitFor();
   await clickWidget(page, 'checkbox', 'Transparent background', 0.04);
   await page.getByRole('checkbox', { name: 'Transparent background', checked: true }).waitFor();
+  // The view keeps the samples that it has until something, like this background, starts it again.
+  await page.getByText('2 samples', { exact: true }).waitFor();
 
   const [name, bytes] = await save('Save PNG');
   const { width, height, data } = PNG.sync.read(bytes);

@@ -42,6 +42,8 @@ export class GpuWindow extends Resource<RawWindow, WindowEvents> {
   readonly controls = new Set<Controls>();
   readonly #cleanUps: (() => void)[] = [];
   #frames = 0;
+  /** Kept between resizes, since asking for it is much of what an empty frame costs. */
+  #frameSize: WindowSize | undefined;
   #lastFailure: string | undefined;
 
   /** @internal */
@@ -69,7 +71,10 @@ export class GpuWindow extends Resource<RawWindow, WindowEvents> {
 
   private constructor(gpu: Gpu, canvas: Canvas, options: WindowOptions) {
     const onFrame = (time: number, delta: number): boolean => this.#runFrame(time, delta);
-    const emit = (type: keyof WindowEvents, detail: unknown): unknown => this.emit(type, detail);
+    const emit = (type: keyof WindowEvents, detail: unknown): void => {
+      if (type === 'resize') this.#frameSize = undefined;
+      this.emit(type, detail);
+    };
     const emitInput = (type: never, detail: unknown): unknown => this.input.emit(type, detail);
     super(new gpu.wasm.RawWindow(gpu.raw, canvas, options, onFrame, emit, emitInput), 'window');
     this.canvas = canvas;
@@ -181,7 +186,17 @@ export class GpuWindow extends Resource<RawWindow, WindowEvents> {
         throw new RayfrontError('invalid-argument', 'frame.draw takes something drawable');
       if (!this.destroyed) drawable.drawInto(this.#target, options);
     };
-    const frame: Frame = { ...this.size, time, delta, index: this.#frames++, input: this.input, draw };
+    const { width, height, pixelRatio } = (this.#frameSize ??= this.size);
+    const frame: Frame = {
+      width,
+      height,
+      pixelRatio,
+      time,
+      delta,
+      index: this.#frames++,
+      input: this.input,
+      draw,
+    };
     for (const controls of this.controls) this.#attempt(() => controls.update(delta));
     for (const callback of [...this.#callbacks]) {
       if (this.#callbacks.has(callback)) this.#attempt(() => callback(frame));

@@ -43,7 +43,11 @@ fn every_parameter_is_read() {
     let material = with_material(every_factor()).load().graph.materials.remove(0);
     for parameter in PARAMETERS.iter().filter(|parameter| !parameter.name.starts_with("program")) {
         let values = material.factors.get(parameter);
-        assert!(values.iter().all(|value| value.fract() == 0.25), "{} is {values:?}", parameter.name);
+        // glTF has no separate scale for a normal's Y, so that stays 1.
+        let is_right = |value: &f32| {
+            if parameter.name.ends_with("ScaleY") { *value == 1.0 } else { value.fract() == 0.25 }
+        };
+        assert!(values.iter().all(is_right), "{} is {values:?}", parameter.name);
     }
     assert_eq!(material.alpha_mode, AlphaMode::Mask);
     assert_eq!(material.lobes(), Lobes(0xff));

@@ -1,5 +1,5 @@
 // How loading grows with a model's size: one mesh of unique triangles, from its file to a path-traced picture.
-//   millions=1,10   Ten million need raised limits.
+//   millions=1,10  limits=best   Ten million need raised limits.
 import { createGpu } from 'rayfront';
 import { cube } from '../../tests/browser/accel-helper.js';
 import { Draft } from '../../tests/browser/gltf-helper.js';
@@ -50,7 +50,7 @@ async function measure(gpu, files) {
 }
 
 export default async function ({ params, report }) {
-  const gpu = await createGpu();
+  const gpu = await createGpu({ limits: params.limits });
   // Shaders compile once, which would flatter the ratios.
   await measure(gpu, ball(1000));
   const rows = [];

@@ -71,6 +71,8 @@ for (const [path, time] of Object.entries(SURFACES)) {
       for (const key of ['node', 'material', 'emitter']) delete surface[key];
       if (!surface.sheenColor.some(Boolean)) delete surface.sheenRoughness;
       if (!surface.anisotropy) delete surface.tangent;
+      // An unlit surface scatters nothing, and three.js reads it without these.
+      if (surface.unlit) for (const key of ['metallic', 'roughness', 'specular']) delete surface[key];
     }
     assertLike(converted, loaded, 0.01);
   });

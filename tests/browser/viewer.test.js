@@ -272,10 +272,16 @@ test('viewers share a device, load when they are near, and free what they held',
     document.body.append(viewer);
     await harness.frames(2);
     const isKept = viewer.scene === scene;
+    // The shared ray queues grow to the largest wave so far, which depends on timing. This one is larger than any.
+    const code = `fn raygen(id: vec3u) { if id.y > 0 { rtEmitPrimaryRay(RtRay(), vec4f()); rtEmitShadowRay(RtRay(), vec3f()); } }
+      fn miss(ray: RtRay, payload: vec4f) {}`;
+    const pipeline = await gpu.createRayPipeline({ code, maxEmits: 1, outputs: ['a', 'b'] });
+    await pipeline.dispatch({ tlas: scene.tlas, size: 200_000 });
     const bytes = [];
     for (let round = 0; round < 4; round++) {
       document.body.replaceChildren();
       await harness.frames(2);
+      await gpu.finish();
       bytes.push(gpu.memory.gpuBytes);
       // Removed during start-up, and then put back.
       document.body.append(viewer);

@@ -4,11 +4,6 @@ use rayfront_error::Result;
 
 use crate::{Gpu, Image, ImageDesc};
 
-/// Anything that `frame.draw` takes.
-pub trait Drawable {
-    fn draw(&self, frame: &Frame) -> Result<()>;
-}
-
 /// The picture that drawables build up: premultiplied, sRGB-encoded `rgba8unorm`.
 ///
 /// A kernel cannot read the storage texture that it writes, so there are two, and each draw reads the frame

@@ -36,7 +36,7 @@ pub use bindings::{Bindings, Resource};
 pub use buffer::Buffer;
 pub use context::{Gpu, PerDevice};
 pub use device::{LIMITS, Request};
-pub use frame::{Drawable, Frame};
+pub use frame::Frame;
 pub use heap::Heap;
 pub use image::{Image, ImageDesc};
 pub use kernel::{Kernel, grid};

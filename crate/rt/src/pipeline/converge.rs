@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rayfront_error::Result;
 
-use super::{Film, Launch, Pacer, RayPipeline, film::Check};
+use super::{Film, Launch, RayPipeline, film::Check, pacer::Pacer};
 use crate::wgsl::RtFilmStatus;
 
 /// With a second step in the queue, the GPU never waits for the CPU.

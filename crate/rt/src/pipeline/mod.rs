@@ -12,7 +12,6 @@ mod wave;
 use std::{cell::Cell, rc::Rc};
 
 pub use film::{Film, MAX_OUTPUTS};
-pub use pacer::Pacer;
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::{Bindings, Gpu, Kernel};
 use rayfront_shader::Linked;

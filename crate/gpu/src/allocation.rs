@@ -84,7 +84,7 @@ impl Allocation<wgpu::Buffer> {
     pub fn buffer(gpu: &Gpu, label: &str, size: u64, usage: wgpu::BufferUsages) -> Self {
         let descriptor =
             wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
-        Self::new(gpu, gpu.link().device.create_buffer(&descriptor), size)
+        Self::new(gpu, gpu.allocate(|device| device.create_buffer(&descriptor)), size)
     }
 }
 
@@ -94,7 +94,7 @@ impl Allocation<wgpu::Texture> {
         let texels: u64 =
             levels.map(|it| u64::from(it.width * it.height) * u64::from(it.depth_or_array_layers)).sum();
         let bytes = texels * u64::from(texel_size(descriptor.format));
-        Self::new(gpu, gpu.link().device.create_texture(descriptor), bytes)
+        Self::new(gpu, gpu.allocate(|device| device.create_texture(descriptor)), bytes)
     }
 }
 

@@ -62,7 +62,10 @@ impl Readback {
     }
 
     async fn wait(&mut self) -> Result<()> {
-        if self.is_mapped().await {
+        let allocations = self.gpu.allocations();
+        let is_mapped = self.is_mapped().await;
+        allocations.await;
+        if is_mapped {
             return Ok(());
         }
         self.gpu.check_alive()?;

@@ -36,6 +36,9 @@ pub(crate) struct Recovery {
     waiting: RefCell<Option<Vec<oneshot::Sender<Result<()>>>>>,
     /// Whether the last epoch ended for lack of memory, and not with its device.
     was_out_of_memory: Cell<bool>,
+    /// Settles once the browser has answered for every allocation so far.
+    #[cfg(target_arch = "wasm32")]
+    allocations: RefCell<js_sys::Promise>,
 }
 
 impl Default for Recovery {
@@ -46,6 +49,8 @@ impl Default for Recovery {
             receiver: RefCell::new(Some(receiver)),
             waiting: RefCell::default(),
             was_out_of_memory: Cell::new(false),
+            #[cfg(target_arch = "wasm32")]
+            allocations: js_sys::Promise::resolve(&wasm_bindgen::JsValue::UNDEFINED).into(),
         }
     }
 }
@@ -155,6 +160,41 @@ impl Gpu {
         Ok(())
     }
 
+    /// Makes a buffer or a texture. A browser's event for a failure may come after the readback that it spoiled,
+    /// so the answer is asked for, and [`Gpu::allocations`] waits for it.
+    pub(crate) fn allocate<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> T {
+        let device = &self.link().device;
+        #[cfg(target_arch = "wasm32")]
+        let scope = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let made = make(device);
+        #[cfg(target_arch = "wasm32")]
+        self.follow_allocation(scope);
+        made
+    }
+
+    #[cfg(target_arch = "wasm32")]
+    fn follow_allocation(&self, scope: wgpu::ErrorScopeGuard) {
+        let (gpu, earlier, verdict) = (self.clone(), self.allocations(), scope.pop());
+        let all: Pin<Box<dyn Future<Output = _>>> = Box::pin(async move {
+            earlier.await;
+            if let Some(cause) = verdict.await {
+                gpu.report(from_wgpu(cause));
+            }
+            Ok(wasm_bindgen::JsValue::UNDEFINED)
+        });
+        drop(self.0.recovery.allocations.replace(wasm_bindgen_futures::future_to_promise(all)));
+    }
+
+    /// Ends once every allocation so far that failed has been reported. A native device reports at once.
+    pub(crate) fn allocations(&self) -> impl Future<Output = ()> + use<> {
+        #[cfg(target_arch = "wasm32")]
+        let all = wasm_bindgen_futures::JsFuture::from(self.0.recovery.allocations.borrow().clone());
+        async {
+            #[cfg(target_arch = "wasm32")]
+            drop(all.await);
+        }
+    }
+
     /// A failed allocation leaves an invalid object, which voids every submission that uses it, and nobody knows
     /// which that was. So all resources rebuild themselves, as for a new device.
     fn note(&self, error: &Error) {
@@ -162,6 +202,10 @@ impl Gpu {
             self.discard_recording();
             self.begin_epoch(true);
         }
+    }
+
+    fn lacked_memory(&self) -> bool {
+        !self.is_lost() && self.0.recovery.was_out_of_memory.get()
     }
 
     fn begin_epoch(&self, is_out_of_memory: bool) {
@@ -194,7 +238,7 @@ impl Gpu {
             Some(code) => code == Code::DeviceLost,
         };
         if is_interrupted && retries == MAX_RETRIES {
-            ensure!(self.is_lost() || !self.0.recovery.was_out_of_memory.get(), OutOfMemory, "{NO_MEMORY}");
+            ensure!(!self.lacked_memory(), OutOfMemory, "{NO_MEMORY}");
             bail!(DeviceLost, "the device was lost {} times during this work", retries + 1);
         }
         Ok(is_interrupted)
@@ -228,10 +272,12 @@ impl Gpu {
         // Lack of memory goes first, as validation errors follow from it.
         scopes.reverse();
         let verdicts = scopes.map(wgpu::ErrorScopeGuard::pop);
-        let gpu = self.clone();
+        let (gpu, epoch) = (self.clone(), self.epoch());
         async move {
             for verdict in verdicts {
                 if let Some(cause) = verdict.await {
+                    gpu.allocations().await;
+                    ensure!(gpu.epoch() == epoch || !gpu.lacked_memory(), OutOfMemory, "{NO_MEMORY}");
                     return Err(from_wgpu(cause)).inspect_err(|error| gpu.note(error));
                 }
             }

@@ -3,7 +3,7 @@
 
 use crate::material::Wrap;
 use crate::{Attribute, Primitive, TextureUse};
-use glam::{Mat2, Vec2};
+use glam::{Mat2, Vec2, Vec3A, Vec3Swizzles};
 
 /// The most samples along one edge of a triangle.
 const MAX_STEPS: f32 = 12.0;
@@ -12,7 +12,7 @@ const MAX_STEPS: f32 = 12.0;
 pub struct Glow {
     side: usize,
     brightness: Vec<f32>,
-    /// What every triangle counts as at least: the copy is too coarse to prove one dark.
+    /// What a large triangle counts as at least: its few samples cannot prove it dark.
     floor: f32,
 }
 
@@ -26,26 +26,37 @@ impl Glow {
         Self { side: brightness.len().isqrt(), brightness, floor }
     }
 
-    /// Never zero, and about 1 for a white texture.
-    pub fn over_triangle(&self, texture: &TextureUse, primitive: &Primitive, vertices: [u32; 3]) -> f32 {
-        let set = if texture.uv_set == 0 { Attribute::Uv0 } else { Attribute::Uv1 };
-        let [a, b, c] = vertices.map(|vertex| {
-            let stored = primitive.vertex(set, vertex as usize);
-            let uv = if stored.is_empty() { Vec2::ZERO } else { Vec2::from_slice(stored) };
-            Mat2::from_cols_array(&texture.matrix()) * uv + Vec2::from(texture.offset)
-        });
-        let texels = (b - a).abs().max((c - a).abs()).max_element() * self.side as f32;
-        let steps = (texels.min(MAX_STEPS) as u32) + 1;
-        let mut sum = 0.0;
-        for i in 0..steps {
-            for j in 0..steps - i {
-                let weights = (Vec2::new(i as f32, j as f32) + 1.0 / 3.0) / steps as f32;
-                let uv = a + (b - a) * weights.x + (c - a) * weights.y;
-                sum += self.brightness
-                    [self.cell(uv.y, texture.wrap_v) * self.side + self.cell(uv.x, texture.wrap_u)];
-            }
+    /// For each triangle: about 1 for a white texture, and 0 for a small one where the texture is black.
+    pub fn over_triangles(&self, texture: &TextureUse, primitive: &Primitive) -> Vec<f32> {
+        let stored = primitive[if texture.uv_set == 0 { Attribute::Uv0 } else { Attribute::Uv1 }].as_chunks().0;
+        let (matrix, offset) = (Mat2::from_cols_array(&texture.matrix()), Vec2::from(texture.offset));
+        let mut vertices = Vec::with_capacity(primitive.vertex_count());
+        for vertex in 0..primitive.vertex_count() {
+            let uv = matrix * Vec2::from(*stored.get(vertex).unwrap_or(&[0.0; 2])) + offset;
+            vertices.push(Vec3A::new(uv.x, uv.y, self.at(texture, uv)));
         }
-        self.floor + sum / (steps * (steps + 1) / 2) as f32
+        let over = |&[a, b, c]: &[u32; 3]| {
+            let [a, b, c] = [vertices[a as usize], vertices[b as usize], vertices[c as usize]];
+            let extent = (b - a).abs().max((c - a).abs());
+            let steps = (extent.x.max(extent.y) * self.side as f32).min(MAX_STEPS) as u32 + 1;
+            let mut sum = 0.0;
+            if steps == 1 {
+                sum = (a + b + c).z;
+                return if sum > 0.0 { self.floor + sum / 3.0 } else { 0.0 };
+            }
+            for i in 0..steps {
+                for j in 0..steps - i {
+                    let weights = (Vec2::new(i as f32, j as f32) + 1.0 / 3.0) / steps as f32;
+                    sum += self.at(texture, (a + (b - a) * weights.x + (c - a) * weights.y).xy());
+                }
+            }
+            self.floor + sum / (steps * (steps + 1) / 2) as f32
+        };
+        primitive.indices.as_chunks().0.iter().map(over).collect()
+    }
+
+    fn at(&self, texture: &TextureUse, uv: Vec2) -> f32 {
+        self.brightness[self.cell(uv.y, texture.wrap_v) * self.side + self.cell(uv.x, texture.wrap_u)]
     }
 
     fn cell(&self, at: f32, wrap: Wrap) -> usize {

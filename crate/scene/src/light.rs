@@ -1,7 +1,7 @@
 //! Lights as a file or a program describes them, and as a renderer wants them.
 
 use crate::wire::wire;
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 
 wire! {
     pub enum LightKind {
@@ -52,9 +52,9 @@ pub struct PlacedLight {
 /// A triangle of an emissive material, in world space, relative to the scene's origin.
 #[derive(Clone, Copy, Debug)]
 pub struct EmissiveTriangle {
-    /// May enclose no area.
-    pub corners: [Vec3; 3],
-    /// An estimate of the mean luminance that it emits; never zero.
+    /// May enclose no area, or not be finite.
+    pub corners: [Vec3A; 3],
+    /// An estimate of the mean luminance that it emits. At zero, only paths that hit it find its light.
     pub luminance: f32,
     pub instance: u32,
     pub geometry: u32,

@@ -2,7 +2,7 @@
 
 mod tree;
 
-use glam::{Vec3, Vec4};
+use glam::{Vec3, Vec3A, Vec4};
 use rayfront_error::Result;
 use rayfront_gpu::{Gpu, Texel};
 use rayfront_scene::{EmissiveTriangle, LightKind, PlacedLight, sky::luminance};
@@ -11,7 +11,7 @@ use crate::{
     stored::Stored,
     wgsl::{RT_LEAF, RT_PUNCTUAL, RtLights},
 };
-use tree::Leaf;
+use tree::{Cluster, Leaf};
 
 type Record = [Texel; 4];
 
@@ -26,9 +26,9 @@ pub(crate) struct Lights {
 impl Lights {
     /// The triangles come first, so `rtSceneEmitter` gives the number of a triangle's record.
     pub fn new(gpu: &Gpu, triangles: &[EmissiveTriangle], lights: &[PlacedLight]) -> Result<Self> {
-        let (mut records, mut leaves) = (Vec::<Record>::new(), Vec::new());
+        let (mut records, mut leaves) = (Vec::<Record>::with_capacity(triangles.len()), Vec::new());
         let mut add = |(record, leaf): (Record, Leaf)| {
-            if leaf.power > 0.0 && leaf.power.is_finite() {
+            if leaf.cluster.power > 0.0 && leaf.cluster.power.is_finite() {
                 leaves.push(Leaf { record: records.len() as u32, ..leaf });
             }
             records.push(record);
@@ -64,7 +64,7 @@ impl Lights {
 }
 
 fn texel(values: Vec4) -> Texel {
-    values.to_array().map(f32::to_bits)
+    bytemuck::cast(values)
 }
 
 fn intensity(placed: &PlacedLight) -> Vec3 {
@@ -74,11 +74,11 @@ fn intensity(placed: &PlacedLight) -> Vec3 {
 fn triangle(triangle: &EmissiveTriangle) -> (Record, Leaf) {
     let [a, b, c] = triangle.corners;
     let (axis, twice_area) = (b - a).cross(c - a).normalize_and_length();
-    let corner = |point: Vec3| texel(point.extend(0.0));
+    let corner = |point: Vec3A| texel(point.extend(0.0));
     let ids = [triangle.instance, triangle.geometry, triangle.primitive, RT_LEAF];
-    let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-    let leaf = Leaf { min, max, axis, beam: 0.0, power: triangle.luminance * twice_area / 2.0, record: 0 };
-    ([corner(a), corner(b), corner(c), ids], leaf)
+    let cluster =
+        Cluster { min: a.min(b).min(c), max: a.max(b).max(c), power: triangle.luminance * twice_area / 2.0 };
+    ([corner(a), corner(b), corner(c), ids], Leaf { cluster, axis, beam: 0.0, record: 0 })
 }
 
 fn lamp(placed: &PlacedLight) -> (Record, Leaf) {
@@ -92,8 +92,6 @@ fn lamp(placed: &PlacedLight) -> (Record, Leaf) {
     };
     let place = texel(position.extend(light.range.min(1e18)));
     let record = [place, texel(falloff), texel(intensity(placed).extend(0.0)), [RT_PUNCTUAL, 0, 0, RT_LEAF]];
-    (
-        record,
-        Leaf { min: position, max: position, axis, beam, power: luminance(intensity(placed)), record: 0 },
-    )
+    let cluster = Cluster { min: position.into(), max: position.into(), power: luminance(intensity(placed)) };
+    (record, Leaf { cluster, axis: axis.into(), beam, record: 0 })
 }

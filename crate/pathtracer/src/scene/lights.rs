@@ -3,7 +3,7 @@
 use std::cell::RefMut;
 use std::rc::Rc;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3A};
 use rayfront_error::Result;
 use rayfront_scene::{EmissiveTriangle, PlacedLight};
 
@@ -59,26 +59,19 @@ impl State {
         self.visit_emitters(&mut |shown, geometry| {
             let (pose, source) = (self.pose(shown), &self.part(shown).asset.data.primitives[geometry]);
             let material = self.material_of(shown, geometry)?;
-            let (luminance, glow) = (material.material.luminance(), material.glow());
-            let posed: Vec<Vec3> = (0..source.vertex_count())
-                .map(|vertex| source.posed_position(vertex, pose.weights, &pose.joints))
-                .collect();
+            let luminance = material.material.luminance();
+            let glows = material.glow().map(|(glow, texture)| glow.over_triangles(texture, source));
+            let mut placed = vec![Vec3A::ZERO; source.vertex_count()];
             for (instance, transform) in (shown.first_instance..).zip(pose.transforms()) {
                 let transform = self.relative(transform);
-                for (primitive, vertices) in (0..).zip(source.indices.as_chunks::<3>().0) {
-                    let corners = vertices.map(|vertex| {
-                        transform.transform_point3(posed[vertex as usize].as_dvec3()).as_vec3()
-                    });
-                    let corners = if corners.iter().all(|corner| corner.is_finite()) {
-                        corners
-                    } else {
-                        [Vec3::ZERO; 3]
-                    };
-                    let luminance = luminance
-                        * glow.map_or(1.0, |(glow, texture)| glow.over_triangle(texture, source, *vertices));
+                for (vertex, place) in placed.iter_mut().enumerate() {
+                    let posed = source.posed_position(vertex, pose.weights, &pose.joints);
+                    *place = transform.transform_point3(posed.as_dvec3()).as_vec3a();
+                }
+                for (primitive, &[a, b, c]) in (0..).zip(source.indices.as_chunks().0) {
                     triangles.push(EmissiveTriangle {
-                        corners,
-                        luminance,
+                        corners: [placed[a as usize], placed[b as usize], placed[c as usize]],
+                        luminance: luminance * glows.as_ref().map_or(1.0, |all| all[primitive as usize]),
                         instance,
                         geometry: geometry as u32,
                         primitive,

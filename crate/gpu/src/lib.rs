@@ -6,6 +6,8 @@
 
 mod allocation;
 #[cfg(target_arch = "wasm32")]
+mod audit;
+#[cfg(target_arch = "wasm32")]
 mod background;
 mod bindings;
 mod blit;

@@ -36,21 +36,23 @@ pub(crate) struct Recovery {
     waiting: RefCell<Option<Vec<oneshot::Sender<Result<()>>>>>,
     /// Whether the last epoch ended for lack of memory, and not with its device.
     was_out_of_memory: Cell<bool>,
-    /// Settles once the browser has answered for every allocation so far.
     #[cfg(target_arch = "wasm32")]
-    allocations: RefCell<js_sys::Promise>,
+    audit: crate::audit::Audit,
 }
 
 impl Default for Recovery {
     fn default() -> Self {
         let (sender, receiver) = mpsc::unbounded();
         Self {
+            #[cfg(target_arch = "wasm32")]
+            audit: crate::audit::Audit::new({
+                let sender = sender.clone();
+                move || drop(sender.unbounded_send(Event::Error(error!(OutOfMemory, "{NO_MEMORY}"))))
+            }),
             sender,
             receiver: RefCell::new(Some(receiver)),
             waiting: RefCell::default(),
             was_out_of_memory: Cell::new(false),
-            #[cfg(target_arch = "wasm32")]
-            allocations: js_sys::Promise::resolve(&wasm_bindgen::JsValue::UNDEFINED).into(),
         }
     }
 }
@@ -160,39 +162,21 @@ impl Gpu {
         Ok(())
     }
 
-    /// Makes a buffer or a texture. A browser's event for a failure may come after the readback that it spoiled,
-    /// so the answer is asked for, and [`Gpu::allocations`] waits for it.
+    /// Makes a buffer or a texture.
     pub(crate) fn allocate<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> T {
         let device = &self.link().device;
         #[cfg(target_arch = "wasm32")]
-        let scope = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let made = make(device);
-        #[cfg(target_arch = "wasm32")]
-        self.follow_allocation(scope);
-        made
+        return self.0.recovery.audit.allocate(device, || make(device));
+        #[cfg(not(target_arch = "wasm32"))]
+        make(device)
     }
 
-    #[cfg(target_arch = "wasm32")]
-    fn follow_allocation(&self, scope: wgpu::ErrorScopeGuard) {
-        let (gpu, earlier, verdict) = (self.clone(), self.allocations(), scope.pop());
-        let all: Pin<Box<dyn Future<Output = _>>> = Box::pin(async move {
-            earlier.await;
-            if let Some(cause) = verdict.await {
-                gpu.report(from_wgpu(cause));
-            }
-            Ok(wasm_bindgen::JsValue::UNDEFINED)
-        });
-        drop(self.0.recovery.allocations.replace(wasm_bindgen_futures::future_to_promise(all)));
-    }
-
-    /// Ends once every allocation so far that failed has been reported. A native device reports at once.
+    /// Ends once every allocation so far that failed has been reported.
     pub(crate) fn allocations(&self) -> impl Future<Output = ()> + use<> {
         #[cfg(target_arch = "wasm32")]
-        let all = wasm_bindgen_futures::JsFuture::from(self.0.recovery.allocations.borrow().clone());
-        async {
-            #[cfg(target_arch = "wasm32")]
-            drop(all.await);
-        }
+        return self.0.recovery.audit.answered();
+        #[cfg(not(target_arch = "wasm32"))]
+        std::future::ready(())
     }
 
     /// A failed allocation leaves an invalid object, which voids every submission that uses it, and nobody knows

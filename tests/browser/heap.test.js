@@ -135,3 +135,27 @@ test('after random adds, changes and frees, every slot holds its own data and no
   assert.deepEqual(wrong.slice(0, 5), []);
   assert.ok(checked > 300);
 });
+
+test('buffers of several megabytes at odd places are whole, also on a new device', async () => {
+  const wrong = await inPage(async () => {
+    const { evaluate, loseDevice } = await import('/tests/browser/device-helper.js');
+    const gpu = await rayfront.createGpu({ limits: 'default' });
+    const add = (length) => gpu.heap.addBuffer(Uint32Array.from({ length }, (_, at) => at + length));
+    const body = `var wrong = 0u;
+      for (var at = 0u; at < rtHeapLength(i); at++) { wrong += u32(rtHeapU32(i, at) != at + rtHeapLength(i)); }
+      return vec4f(f32(rtHeapLength(i)), f32(wrong), 0, 0);`;
+    const check = async () =>
+      (await evaluate(gpu, '#import gpu/heap', body, 3)).map((row) => row.slice(0, 2));
+    [5, 700_001, 262_144].forEach(add);
+    const first = await check();
+    gpu.heap.freeBuffer(1);
+    add(300_003);
+    const second = await check();
+    await loseDevice(gpu);
+    const third = await check();
+    gpu.destroy();
+    return [first, second, third];
+  });
+  const whole = (middle) => [5, middle, 262_144].map((length) => [length, 0]);
+  assert.deepEqual(wrong, [whole(700_001), whole(300_003), whole(300_003)]);
+});

@@ -1,4 +1,8 @@
-use std::{cell::RefCell, ops::Range, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    ops::Range,
+    rc::Rc,
+};
 
 use bytemuck::Pod;
 use rayfront_error::{Result, ensure};
@@ -8,6 +12,9 @@ use crate::{
 };
 
 pub type Texel = [u32; 4];
+
+/// Texels in a page of the CPU's copy: whole rows, and 1 MiB.
+const PAGE: u32 = 8 * RT_TABLE_WIDTH;
 
 /// A growing array of 16-byte texels in an `rgba32uint` texture, so that it costs no storage buffer and is not
 /// bound by their size. Kernels read it with `rtTableLoad` of `gpu/table`, and may store to it.
@@ -19,7 +26,9 @@ pub struct Table(Rc<Inner>);
 struct Inner {
     gpu: Gpu,
     label: &'static str,
-    mirror: RefCell<Vec<Texel>>,
+    size: Cell<u32>,
+    /// Empty until it is written. One array would have to be copied whole as it grew, and block the page.
+    pages: RefCell<Vec<Vec<Texel>>>,
     allocation: PerDevice<Allocation<wgpu::Texture>>,
     /// What the allocation still lacks. Large writes wait here for the next use, or for `upload_some`.
     pending: RefCell<Vec<Range<u32>>>,
@@ -30,7 +39,8 @@ impl Table {
         Self(Rc::new(Inner {
             gpu: gpu.clone(),
             label,
-            mirror: RefCell::default(),
+            size: Cell::new(0),
+            pages: RefCell::default(),
             allocation: PerDevice::default(),
             pending: RefCell::default(),
         }))
@@ -38,7 +48,7 @@ impl Table {
 
     /// In texels.
     pub fn size(&self) -> u32 {
-        self.0.mirror.borrow().len() as u32
+        self.0.size.get()
     }
 
     /// Keeps the texels that fit. New ones hold anything until they are written.
@@ -53,13 +63,8 @@ impl Table {
             megabytes(rows),
             megabytes(most_rows)
         );
-        {
-            let mut mirror = self.0.mirror.borrow_mut();
-            let missing = (size as usize).saturating_sub(mirror.len());
-            ensure!(mirror.try_reserve(missing).is_ok(), OutOfMemory, "no memory for a copy of {label}");
-            mirror.resize(size as usize, Texel::default());
-            mirror.shrink_to(4 * size as usize);
-        }
+        self.0.size.set(size);
+        self.0.pages.borrow_mut().resize_with(size.div_ceil(PAGE) as usize, Vec::new);
         let Some(old) = self.0.allocation.peek(gpu) else { return Ok(()) };
         let capacity = old.raw.height();
         if rows > capacity || rows <= capacity / 4 {
@@ -83,12 +88,7 @@ impl Table {
         let bytes: &[u8] = bytemuck::cast_slice(data);
         let end = address.saturating_add(bytes.len().div_ceil(16) as u32);
         self.resize(end.max(self.size()))?;
-        {
-            let mut mirror = self.0.mirror.borrow_mut();
-            let target: &mut [u8] = bytemuck::cast_slice_mut(&mut mirror[address as usize..end as usize]);
-            target[..bytes.len()].copy_from_slice(bytes);
-            target[bytes.len()..].fill(0);
-        }
+        self.keep(address, bytes)?;
         let Some(allocation) = self.0.allocation.peek(&self.0.gpu) else { return Ok(()) };
         let mut pending = self.0.pending.borrow_mut();
         if end - address < RT_TABLE_WIDTH {
@@ -99,9 +99,26 @@ impl Table {
         Ok(())
     }
 
-    /// Lends what the CPU wrote.
-    pub fn with_mirror<R>(&self, read: impl FnOnce(&[Texel]) -> R) -> R {
-        read(&self.0.mirror.borrow())
+    fn keep(&self, mut address: u32, mut bytes: &[u8]) -> Result<()> {
+        while !bytes.is_empty() {
+            let page = &mut self.0.pages.borrow_mut()[(address / PAGE) as usize];
+            let has_room = page.try_reserve_exact(PAGE as usize - page.len()).is_ok();
+            ensure!(has_room, OutOfMemory, "no memory for a copy of {}", self.0.label);
+            let start = (address % PAGE) as usize;
+            let (now, later) = bytes.split_at(bytes.len().min(16 * (PAGE as usize - start)));
+            let end = start + now.len().div_ceil(16);
+            page.resize(end.max(page.len()), Texel::default());
+            page[end - 1] = Texel::default();
+            bytemuck::cast_slice_mut(&mut page[start..])[..now.len()].copy_from_slice(now);
+            (address, bytes) = (address + (end - start) as u32, later);
+        }
+        Ok(())
+    }
+
+    /// As the CPU wrote it.
+    pub fn texel(&self, address: u32) -> Texel {
+        let page = &self.0.pages.borrow()[(address / PAGE) as usize];
+        page.get((address % PAGE) as usize).copied().unwrap_or_default()
     }
 
     pub(crate) fn allocation(&self) -> Result<Rc<Allocation<wgpu::Texture>>> {
@@ -139,27 +156,25 @@ impl Table {
         )
     }
 
-    /// A partial row, whole rows, and a partial row.
+    /// A rectangle at a time. What the CPU never wrote is left out.
     fn upload(&self, texture: &wgpu::Texture, Range { mut start, end }: Range<u32>) {
-        let mirror = self.0.mirror.borrow();
         while start < end {
+            let page = &self.0.pages.borrow()[(start / PAGE) as usize];
+            let texels = page.get((start % PAGE) as usize..).unwrap_or_default();
+            let length = (end - start).min(texels.len() as u32);
+            if length == 0 {
+                start = (start + 1).next_multiple_of(PAGE);
+                continue;
+            }
             let (x, y) = (start % RT_TABLE_WIDTH, start / RT_TABLE_WIDTH);
-            let width = (end - start).min(RT_TABLE_WIDTH - x);
-            let height =
-                if width == RT_TABLE_WIDTH { ((end - start) / width).min(MAX_ROWS_A_WRITE) } else { 1 };
-            let texels = &mirror[start as usize..][..(width * height) as usize];
-            Region { x, y, layer: 0, width, height }.upload(
-                &self.0.gpu.link().queue,
-                texture,
-                bytemuck::cast_slice(texels),
-            );
+            let width = length.min(RT_TABLE_WIDTH - x);
+            let height = if width == RT_TABLE_WIDTH { length / width } else { 1 };
+            let bytes = bytemuck::cast_slice(&texels[..(width * height) as usize]);
+            Region { x, y, layer: 0, width, height }.upload(&self.0.gpu.link().queue, texture, bytes);
             start += width * height;
         }
     }
 }
-
-/// 64 MiB: the browser stages each write in one buffer.
-const MAX_ROWS_A_WRITE: u32 = 512;
 
 fn rows_for(size: u32) -> u32 {
     size.div_ceil(RT_TABLE_WIDTH).max(1)

@@ -127,7 +127,7 @@ impl Heap {
         }
         self.free(std::mem::take(&mut images.mip_records));
         images.mip_records = self.store(&mips)?;
-        let mut directory = self.directory.with_mirror(<[Texel]>::to_vec);
+        let mut directory = (0..self.directory.size()).map(|at| self.directory.texel(at)).collect::<Vec<_>>();
         directory.resize(directory.len().max(2 * images.slots.entries.len()), Texel::default());
         for (index, [corner, size, kind, _], first_mip) in firsts {
             directory[2 * index as usize + 1] = [corner, size, kind, images.mip_records.start + first_mip];

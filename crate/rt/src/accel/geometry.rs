@@ -185,20 +185,18 @@ impl Stored {
     }
 
     pub fn boxes(&self, shape: Shape, each_chunk: &mut dyn FnMut(&[Bounds])) {
-        self.heap.data().with_mirror(|texels| {
-            let bounds = |&[a, b, c, geometry]: &Texel| {
-                let address = self.header[(2 + geometry * RT_GEOMETRY_TEXELS + RT_POSITION) as usize][0];
-                let corner = |vertex: u32| {
-                    Vec3::from_slice(bytemuck::cast_slice(&texels[(address + vertex) as usize]))
-                };
-                let corners = [corner(a), corner(b), corner(c)];
-                let is_inverted = shape == Shape::Boxes && corners[0].cmpgt(corners[1]).any();
-                if is_inverted { Bounds::EMPTY } else { Bounds::of_points(&corners) }
-            };
-            for chunk in texels[self.header[0][1] as usize..self.order as usize].chunks(CHUNK as usize) {
-                each_chunk(&chunk.iter().map(bounds).collect::<Vec<_>>());
-            }
-        });
+        let (data, first) = (self.heap.data(), self.header[0][1]);
+        let bounds = |at: u32| {
+            let [a, b, c, geometry] = data.texel(at);
+            let address = self.header[(2 + geometry * RT_GEOMETRY_TEXELS + RT_POSITION) as usize][0];
+            let corner = |vertex: u32| Vec3::from_slice(bytemuck::cast_slice(&data.texel(address + vertex)));
+            let corners = [corner(a), corner(b), corner(c)];
+            let is_inverted = shape == Shape::Boxes && corners[0].cmpgt(corners[1]).any();
+            if is_inverted { Bounds::EMPTY } else { Bounds::of_points(&corners) }
+        };
+        for start in (first..self.order).step_by(CHUNK as usize) {
+            each_chunk(&(start..self.order.min(start + CHUNK)).map(bounds).collect::<Vec<_>>());
+        }
     }
 
     fn geometry(&self, geometry: u32) -> Result<usize> {

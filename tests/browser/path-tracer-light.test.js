@@ -83,6 +83,29 @@ test('P8: under 1,000 lights, 16 samples are within a few percent', async () => 
   assert.ok(error < 0.15, `${error}`);
 });
 
+test('emissive triangles that the light tree leaves out as dark still shine', async () => {
+  const means = await withHelper(async ({ tracerOf, square, meanOf, UNDER_A_ROOF }) => {
+    const { surface } = await import('/examples/shared/shapes.js');
+    const gpu = await harness.gpu();
+    // The texture's small copy is white on the left. It is black on the right, which is then painted white.
+    const pen = new OffscreenCanvas(64, 64).getContext('2d');
+    pen.fillRect(0, 0, 64, 64);
+    pen.fillStyle = 'white';
+    pen.fillRect(0, 0, 32, 64);
+    const emissiveTexture = await gpu.loadTexture(pen.canvas, { emissive: true });
+    const roof = {
+      ...surface(80, 80, (u, v) => [200 * u - 100, 1, 200 * v - 100]),
+      material: { baseColor: [0, 0, 0], specular: 0, metallic: 0, emissive: [1, 1, 1], emissiveTexture },
+    };
+    const settings = { environment: null, maxBounces: 1, camera: UNDER_A_ROOF, samples: 64 };
+    const tracer = await tracerOf([square({ baseColor: [1, 1, 1] }), roof], settings);
+    const half = meanOf((await tracer.render()).data);
+    emissiveTexture.write(new Uint8Array(4 * 64 * 64).fill(255));
+    return [half, meanOf((await tracer.render()).data)];
+  });
+  near(means, [0.5, 1], 0.015);
+});
+
 test('P11: a 10,870 cd lamp is well exposed, and the data keeps its units', async () => {
   const seen = await withHelper(async ({ tracerOf, square, meanOf, pixel }) => {
     const tracer = await tracerOf([square({ baseColor: [0.8, 0.8, 0.8] }, { scale: 0.25 })], {

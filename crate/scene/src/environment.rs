@@ -1,6 +1,7 @@
 //! Equirectangular pictures of the light around a scene.
 
 use crate::limits;
+use glam::{Vec3A, Vec4};
 use rayfront_error::{Result, ensure};
 
 /// Linear RGBA, top row first. Every value is finite and not negative, and alpha is 1.
@@ -38,26 +39,21 @@ impl Reducer {
     }
 
     #[inline]
-    pub fn add(&mut self, x: usize, y: usize, rgb: [f32; 3]) {
+    pub fn add(&mut self, x: usize, y: usize, rgb: impl Into<Vec3A>) {
         let (x, y) = if self.block == 1 { (x, y) } else { (x / self.block, y / self.block) };
-        let at = (y * self.pixels.width as usize + x) * 4;
-        let Some(sum) = self.pixels.rgba.get_mut(at..at + 4) else { return };
-        for (sum, value) in sum.iter_mut().zip(rgb) {
-            *sum += match value {
-                // A sun that overflowed a half float was at least as bright as the largest one.
-                f32::INFINITY => 65_504.0,
-                0.0.. => value.min(1e20),
-                _ => 0.0,
-            };
-        }
-        sum[3] += 1.0;
+        let Some(sum) = self.pixels.rgba.as_chunks_mut().0.get_mut(y * self.pixels.width as usize + x) else {
+            return;
+        };
+        let rgb: Vec3A = rgb.into();
+        // A sun that overflowed a half float was at least as bright as the largest one.
+        let rgb = Vec3A::select(rgb.cmpeq(Vec3A::INFINITY), Vec3A::splat(65_504.0), rgb);
+        let rgb = Vec3A::select(rgb.cmpgt(Vec3A::ZERO), rgb.min(Vec3A::splat(1e20)), Vec3A::ZERO);
+        *sum = (Vec4::from(*sum) + rgb.extend(1.0)).into();
     }
 
     pub fn finish(mut self) -> EnvironmentPixels {
-        for pixel in self.pixels.rgba.chunks_exact_mut(4).filter(|pixel| pixel[3] != 1.0) {
-            let count = pixel[3].max(1.0);
-            pixel.iter_mut().for_each(|value| *value /= count);
-            pixel[3] = 1.0;
+        for pixel in self.pixels.rgba.as_chunks_mut::<4>().0 {
+            *pixel = (Vec4::from(*pixel) / pixel[3].max(1.0)).with_w(1.0).into();
         }
         self.pixels
     }

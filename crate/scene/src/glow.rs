@@ -28,7 +28,8 @@ impl Glow {
 
     /// For each triangle: about 1 for a white texture, and 0 for a small one where the texture is black.
     pub fn over_triangles(&self, texture: &TextureUse, primitive: &Primitive) -> Vec<f32> {
-        let stored = primitive[if texture.uv_set == 0 { Attribute::Uv0 } else { Attribute::Uv1 }].as_chunks().0;
+        let stored =
+            primitive[if texture.uv_set == 0 { Attribute::Uv0 } else { Attribute::Uv1 }].as_chunks().0;
         let (matrix, offset) = (Mat2::from_cols_array(&texture.matrix()), Vec2::from(texture.offset));
         let mut vertices = Vec::with_capacity(primitive.vertex_count());
         for vertex in 0..primitive.vertex_count() {

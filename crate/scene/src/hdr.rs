@@ -1,6 +1,7 @@
 //! Radiance pictures (.hdr): a text header, then rows of RGBE pixels, usually run-length coded.
 
 use crate::environment::{EnvironmentPixels, Reducer};
+use glam::Vec3A;
 use rayfront_error::{Error, Result, bail, ensure, error};
 
 /// Decodes a picture, scaled down so that no side is longer than `max_side`.
@@ -17,7 +18,7 @@ pub fn decode(file: &[u8], max_side: u32) -> Result<EnvironmentPixels> {
     for y in 0..rows.length {
         read_row(&mut input, &mut row)?;
         for (x, &[r, g, b, e]) in row.iter().enumerate() {
-            let rgb = [r, g, b].map(|mantissa| f32::from(mantissa) * scales[e as usize]);
+            let rgb = Vec3A::new(r.into(), g.into(), b.into()) * scales[e as usize];
             picture.add(columns.place(x), rows.place(y), rgb);
         }
     }
@@ -83,8 +84,9 @@ fn read_row(input: &mut &[u8], row: &mut [[u8; 4]]) -> Result<()> {
             let code = take(input, 1)?[0] as usize;
             let (length, stored) = if code > 128 { (code - 128, 1) } else { (code, code) };
             let run = left.split_off_mut(..length).filter(|run| !run.is_empty()).ok_or_else(bad_run)?;
-            for (pixel, &value) in run.iter_mut().zip(take(input, stored)?.iter().cycle()) {
-                pixel[channel] = value;
+            let values = take(input, stored)?;
+            for at in 0..run.len() {
+                run[at][channel] = values[at.min(stored - 1)];
             }
         }
     }

@@ -52,7 +52,7 @@ impl Pictures<'_> {
                 } else {
                     texel(0, x, y)
                 };
-                reducer.add(x, y, rgb.into());
+                reducer.add(x, y, rgb);
             }
         }
         Ok(reducer.finish())

@@ -5,7 +5,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, Vec3A, Vec4, vec3};
 
 use crate::{EnvironmentPixels, wire::wire};
 
@@ -19,6 +19,8 @@ const COLUMNS: usize = 1024;
 const BRIGHTEST: f32 = 65_408.0;
 /// See `rtSkyImportance` in wgsl/pathtracer/environment.wgsl.
 const FLOOR: f32 = 0.05;
+/// Rec. 709.
+const LUMINANCES: Vec3A = Vec3A::new(0.2126, 0.7152, 0.0722);
 
 wire! {
     #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,27 +43,30 @@ wire! {
 impl Sky {
     pub fn new(pixels: &EnvironmentPixels) -> Self {
         let (width, height) = (pixels.width as usize, pixels.height as usize);
-        let peak =
-            pixels.rgba.chunks_exact(4).fold(1e-20, |peak, it| Vec3::from_slice(it).max_element().max(peak));
+        let (pixels, mut peaks) = (pixels.rgba.as_chunks::<4>().0, Vec4::splat(1e-20));
+        for pixel in pixels {
+            peaks = peaks.max(Vec4::from(*pixel));
+        }
+        let peak = peaks.truncate().max_element();
         // A power of two loses no bits.
         let scale = (peak / BRIGHTEST).log2().ceil().exp2();
 
         let mut grid = Grid::new(width, height);
         let mut texels = Vec::with_capacity(width * height);
         let mut mean = 0.0;
-        for (y, row) in pixels.rgba.chunks_exact(4 * width).enumerate() {
-            let mut sum = 0.0;
-            for (x, pixel) in row.chunks_exact(4).enumerate() {
-                let rgb = Vec3::from_slice(pixel) / scale;
-                let luminance = luminance(rgb);
+        for y in 0..height {
+            let (mut sum, cell_y) = (0.0, (2 * y + 1) * grid.rows / (2 * height));
+            for x in 0..width {
+                let rgb = Vec3A::from_vec4(Vec4::from(pixels[y * width + x]) / scale);
+                let luminance = rgb.dot(LUMINANCES);
                 texels.push(shared_exponent(rgb));
-                grid.add((2 * x + 1) * grid.rows / width, (2 * y + 1) * grid.rows / (2 * height), luminance);
+                grid.add((2 * x + 1) * grid.rows / width, cell_y, luminance);
                 sum += luminance;
             }
             mean += sum / width as f32 * 0.5 * (edge(y, height) - edge(y + 1, height));
         }
         let (importance, table) = grid.into_table(mean);
-        Self { width: pixels.width, height: pixels.height, texels, scale, mean, importance, table }
+        Self { width: width as u32, height: height as u32, texels, scale, mean, importance, table }
     }
 
     /// A neutral room with a key light, a fill light and a rim light. White comes out near 1.
@@ -92,9 +97,8 @@ impl Sky {
     }
 }
 
-/// Rec. 709.
 pub fn luminance(rgb: Vec3) -> f32 {
-    rgb.dot(vec3(0.2126, 0.7152, 0.0722))
+    LUMINANCES.dot(rgb.into())
 }
 
 /// The y of the directions along the top of `row`.
@@ -102,10 +106,10 @@ fn edge(row: usize, rows: usize) -> f32 {
     (row as f32 / rows as f32 * PI).cos()
 }
 
-fn shared_exponent(rgb: Vec3) -> u32 {
+fn shared_exponent(rgb: Vec3A) -> u32 {
     // Adding half a step first keeps the largest mantissa from rounding up to 512.
     let exponent = ((rgb.max_element().to_bits() + 0x4000) >> 23).clamp(111, 142) - 111;
-    let mantissas = (rgb * f32::from_bits((151 - exponent) << 23) + 0.5).min(Vec3::splat(511.0)).as_uvec3();
+    let mantissas = (rgb * f32::from_bits((151 - exponent) << 23) + 0.5).min(Vec3A::splat(511.0)).as_uvec3();
     exponent << 27 | mantissas.z << 18 | mantissas.y << 9 | mantissas.x
 }
 

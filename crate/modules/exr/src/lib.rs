@@ -50,7 +50,7 @@ pub fn encode(width: usize, height: usize, names: Vec<String>, pixels: &[f32]) -
         }
     }
     let encoding = Encoding {
-        compression: Compression::ZIP16,
+        compression: Compression::PIZ,
         blocks: Blocks::ScanLines,
         line_order: LineOrder::Increasing,
     };

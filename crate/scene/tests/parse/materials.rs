@@ -112,7 +112,8 @@ fn a_triangle_glows_as_much_as_its_part_of_the_texture() {
     };
     assert_near(&[glow(0.0, 1.0, Wrap::Repeat), glow(1.0, 1.0, Wrap::Mirror)], &[0.01001, 1.01001]);
     let small = |offset| {
-        let texture = TextureUse { offset: [offset, 0.0], scale: [0.1; 2], ..TextureUse::new(Slot::Emissive, 0) };
+        let texture =
+            TextureUse { offset: [offset, 0.0], scale: [0.1; 2], ..TextureUse::new(Slot::Emissive, 0) };
         Glow::new(&right_half).over_triangles(&texture, &primitive)[0]
     };
     assert_eq!(small(0.1), 0.0);

@@ -129,3 +129,17 @@ test('an animation plays to its end in a window that draws on demand', async () 
   );
   assert.deepEqual([times[0], times.at(-1), x, picked], [0, 0.5, 0.5, 'Slider']);
 });
+
+test('a worker loads a scene and renders it', async () => {
+  const result = await inPage(async () => {
+    const { Draft } = await import('/tests/browser/gltf-helper.js');
+    const worker = new Worker('/tests/browser/scene-worker.js', { type: 'module' });
+    worker.postMessage(new Draft().files());
+    const { data } = await new Promise((resolve, reject) =>
+      Object.assign(worker, { onmessage: resolve, onerror: reject }),
+    );
+    worker.terminate();
+    return data;
+  });
+  assert.deepEqual(result, { alphas: [0, 1], type: 'image/png' });
+});

@@ -33,7 +33,8 @@ async function listEntry(entry: FileSystemEntry): Promise<Listing> {
 /** Nothing for a single file. It reads a drop before it returns, while the browser still allows that. */
 function list(source: ModelSource): Listing | Promise<Listing> | undefined {
   if (source instanceof Map) return [...source];
-  if (source instanceof DataTransfer) {
+  // A worker has no drops.
+  if (globalThis.DataTransfer && source instanceof DataTransfer) {
     const entries = Array.from(source.items, (item) => item.webkitGetAsEntry()).filter(
       (entry) => entry !== null,
     );
@@ -77,7 +78,8 @@ export async function openModel(
   const named = ([path, blob]: Listing[number]): File => new File([blob], path, { type: blob.type });
   const main = await load.read(listing ? named(mainOf(listing)) : (source as FileSource));
   const paths = (listing || []).map(([path]) => canonical(path));
-  const base = baseUrl === undefined ? main.url : new URL(baseUrl, document.baseURI);
+  const base =
+    baseUrl === undefined ? main.url : new URL(baseUrl, globalThis.document?.baseURI ?? location.href);
 
   function locate(uri: string): FileSource {
     if (listing && URL.canParse(escapeUri(uri), 'http://files')) {

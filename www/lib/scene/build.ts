@@ -31,10 +31,8 @@ export class SceneMesh extends Resource<RawParts> {
   private constructor(scene: Scene) {
     super(scene.newParts(), 'mesh');
     this.scene = scene;
-    this.on(
-      'destroy',
-      scene.on('destroy', () => this.destroy()),
-    );
+    scene.meshes.add(this);
+    this.on('destroy', () => scene.meshes.delete(this));
   }
 
   /** @internal */

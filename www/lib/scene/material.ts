@@ -54,6 +54,5 @@ export class Material {
   /** Frees a material that no node uses. */
   remove(): void {
     this.scene.raw.removeMaterial(this.id);
-    this.scene.forgetRemoved();
   }
 }

@@ -108,7 +108,6 @@ export class SceneNode {
   /** Removes it with its descendants, and frees the meshes and loaded materials that only they used. */
   remove(): void {
     this.scene.raw.removeNode(this.id);
-    this.scene.forgetRemoved();
     this.scene.emit('change', undefined);
   }
 }

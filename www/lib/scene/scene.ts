@@ -5,6 +5,7 @@ import { rawOf, Resource } from '../resource.js';
 import type { Tlas } from '../tlas.js';
 import type { RawParts, RawScene } from '../wasm/main.js';
 import { addLight, addMesh, addNode, adopt, SceneMesh } from './build.js';
+import { Handles } from './handles.js';
 import type { MaterialOptions } from './material-types.js';
 import { Material, writeMaterial } from './material.js';
 import { boundsOf, idIn, SceneNode, vector } from './node.js';
@@ -27,23 +28,32 @@ function notFound(kind: string, name: unknown, known: readonly { name: string }[
 export class Scene extends Resource<RawScene, types.SceneEvents> {
   /** The names of all the scenes in its file, for `loadScene`'s `scene` option. */
   fileScenes: readonly string[] = [];
+  /** Those from `createMesh` that are not destroyed yet. @internal */
+  readonly meshes = new Set<SceneMesh>();
   readonly #gpu: Gpu;
-  readonly #nodes = new Map<number, SceneNode>();
-  readonly #materials = new Map<number, Material>();
+  readonly #nodes = new Handles(
+    (id) => new SceneNode(this, id),
+    () => this.raw.nodeIds(),
+  );
+  readonly #materials = new Handles(
+    (id) => new Material(this, id),
+    () => this.raw.materialIds(),
+  );
   #tlas: Tlas | undefined;
 
   /** @internal */
   constructor(gpu: Gpu) {
     super(new gpu.wasm.RawScene(gpu.raw), 'scene');
     this.#gpu = gpu;
+    this.on('destroy', () => this.meshes.forEach((mesh) => mesh.destroy()));
   }
 
   get nodes(): SceneNode[] {
-    return Array.from(this.raw.nodeIds(), (id) => this.nodeById(id));
+    return this.#nodes.all;
   }
 
   get materials(): Material[] {
-    return Array.from(this.raw.materialIds(), (id) => this.materialById(id));
+    return this.#materials.all;
   }
 
   /** The first node of a name. */
@@ -225,21 +235,13 @@ export class Scene extends Resource<RawScene, types.SceneEvents> {
     return new this.#gpu.wasm.RawParts(this.#gpu.raw);
   }
 
-  /** There is one object for each node, so that they compare equal. @internal */
+  /** @internal */
   nodeById(id: number): SceneNode {
-    return this.#nodes.get(id) ?? this.#nodes.set(id, new SceneNode(this, id)).get(id)!;
+    return this.#nodes.get(id);
   }
 
   /** @internal */
   materialById(id: number): Material {
-    return this.#materials.get(id) ?? this.#materials.set(id, new Material(this, id)).get(id)!;
-  }
-
-  /** @internal */
-  forgetRemoved(): void {
-    const keep = (objects: Map<number, unknown>, ids: Set<number>): void =>
-      objects.forEach((_, id) => ids.has(id) || objects.delete(id));
-    keep(this.#nodes, new Set(this.raw.nodeIds()));
-    keep(this.#materials, new Set(this.raw.materialIds()));
+    return this.#materials.get(id);
   }
 }

@@ -1,5 +1,6 @@
 import { messageOf, RayfrontError } from '../error.js';
 import { compileModule, once } from '../modules.js';
+import { throwIfAborted } from '../task.js';
 import type * as jobs from './jobs.js';
 import type { FromWorker, Host, ModuleName, ToWorker } from './protocol.js';
 
@@ -76,7 +77,6 @@ function converse(worker: Worker, run: ToWorker, options: JobOptions, ended: Abo
   return new Promise((resolve, reject) => {
     const abort = (): void =>
       reject(new RayfrontError('aborted', 'the signal was aborted', { cause: signal?.reason }));
-    if (signal?.aborted) return abort();
     signal?.addEventListener('abort', abort, { signal: ended });
     worker.onerror = (event) => {
       event.preventDefault();
@@ -116,6 +116,7 @@ export async function runJob<Name extends keyof Jobs>(
   const ended = new AbortController();
   let worker: Worker | undefined;
   try {
+    throwIfAborted(options.signal);
     const [resting] = idle.keys();
     worker = resting ? take(resting) : spawn();
     const result = await converse(worker, { type: 'run', job, input }, options, ended.signal);

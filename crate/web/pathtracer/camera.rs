@@ -2,7 +2,7 @@
 
 use glam::{DMat4, DVec3};
 use js_sys::Array;
-use rayfront_error::Result;
+use rayfront_error::{Result, bail};
 use rayfront_pathtracer::{Camera, Projection, View};
 use wasm_bindgen::prelude::*;
 
@@ -14,6 +14,12 @@ pub(crate) fn read(options: &Options) -> Result<Option<View>> {
         return Ok(Some(View::default()));
     }
     let Some(camera) = options.object("camera")? else { return Ok(None) };
+    // Other cameras have these names, and ignoring one would show the wrong view.
+    for (theirs, ours) in [("lookAt", "target"), ("fov", "fovY")] {
+        if camera.value(theirs).is_some() && camera.value(ours).is_none() {
+            bail!(InvalidArgument, "a camera has `{ours}`, not `{theirs}`");
+        }
+    }
     let projection = projection(&camera)?;
     let aperture = camera.magnitude("aperture", true)?.unwrap_or(0.0);
     let focus_distance = camera.magnitude("focusDistance", false)?;

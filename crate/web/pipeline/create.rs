@@ -23,6 +23,9 @@ impl RawStages {
         let options = Options::new(options)?;
         let program = options.program()?;
         let table = table(&options, &program)?;
+        // A table that is given may leave functions out on purpose.
+        let is_given = options.value("hitGroups").or(options.value("miss")).is_some();
+        table.check_slips(&program, is_given)?;
         Stages::new(program, table).map(Self)
     }
 

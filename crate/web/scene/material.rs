@@ -115,12 +115,9 @@ fn set_field(material: &mut Material, options: &Options, key: &str, first_image:
             let old = material.texture(slot).copied();
             material.textures.retain(|texture| texture.slot != slot);
             if !options.value(key).is_some_and(|value| value.is_null()) {
-                material.textures.push(texture(
-                    &options.required(key, Options::object)?,
-                    slot,
-                    old,
-                    first_image,
-                )?);
+                let given = options.required(key, Options::object);
+                let given = given.map_err(|_| options.invalid(key, "a texture from loadTexture, or null"))?;
+                material.textures.push(texture(&given, slot, old, first_image)?);
             }
         }
     }

@@ -40,6 +40,27 @@ impl StageTable {
         }
     }
 
+    /// Fails for a stage that is marked as an entry point, and for a function that looks like a stage but never runs.
+    pub fn check_slips(&self, program: &Program, is_given: bool) -> Result<()> {
+        let names: Vec<_> = self.entries().iter().map(|entry| entry.2).collect();
+        if let Some(name) = program.entry_points().into_iter().find(|name| names.contains(name)) {
+            return Err(program.error_at(name, "a stage is a plain function, without @compute"));
+        }
+        let (false, Ok(reached)) = (is_given, program.link(&names)) else { return Ok(()) };
+        let spellings = [
+            (&MISS, ["Miss", "onMiss", "rayMiss"]),
+            (&CLOSEST_HIT, ["ClosestHit", "closesthit", "closest_hit"]),
+            (&ANY_HIT, ["AnyHit", "anyhit", "any_hit"]),
+        ];
+        for (kind, slips) in spellings {
+            let slip = slips.into_iter().find(|it| program.function(it).is_some() && !reached.contains(it));
+            if let Some(slip) = slip.filter(|_| self.entries().iter().all(|it| it.0.name != kind.name)) {
+                return Err(program.error_at(slip, &format!("to be a stage, name it `{}`", kind.name)));
+            }
+        }
+        Ok(())
+    }
+
     /// Each stage with its kind, and its number among that kind.
     fn entries(&self) -> Vec<(&'static Kind, usize, &str)> {
         let mut entries = vec![(&RAYGEN, 0, self.raygen.as_str())];

@@ -5,7 +5,7 @@ use std::{
 };
 
 use rayfront_error::{Result, ensure};
-use rayfront_gpu::{Bindings, Buffer, Resource};
+use rayfront_gpu::{Bindings, Buffer, Resource, Sampling};
 use wasm_bindgen::prelude::*;
 
 use crate::{buffer::RawBuffer, gpu::RawGpu, options::Options, texture::RawTexture};
@@ -37,7 +37,8 @@ impl RawBindings {
         check_size(&name, size, least)?;
         let buffer = buffer.0.clone();
         self.insert(name, Resource::Range(buffer.clone(), offset, size));
-        self.add_version(move || buffer.writes());
+        self.hasher.borrow_mut().write(bytemuck::bytes_of(&[offset, size]));
+        self.add_version(move || buffer.stamp());
         Ok(())
     }
 
@@ -57,11 +58,15 @@ impl RawBindings {
     }
 
     pub fn texture(&self, name: String, texture: &RawTexture) {
-        self.insert(name, (&texture.0).into());
+        let image = texture.0.clone();
+        self.insert(name, (&image).into());
+        self.add_version(move || image.stamp());
     }
 
     pub fn sampler(&self, name: String, sampling: JsValue) -> Result<()> {
-        self.insert(name, Options::new(sampling)?.sampling()?.into());
+        let sampling @ Sampling { wrap: [u, v], nearest } = Options::new(sampling)?.sampling()?;
+        self.hasher.borrow_mut().write(&[u as u8, v as u8, nearest.into()]);
+        self.insert(name, sampling.into());
         Ok(())
     }
 
@@ -80,7 +85,7 @@ impl RawBindings {
         self.versions.borrow_mut().push(Rc::new(version));
     }
 
-    /// Differs between two calls if a plain value does, or if JavaScript has edited a buffer or the TLAS.
+    /// Differs between two calls if anything bound does, or if JavaScript has edited it.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = self.hasher.borrow().clone();
         self.versions.borrow().iter().for_each(|version| hasher.write_u64(version()));

@@ -1,5 +1,7 @@
 //! Conversions between the two forms of a picture: linear floats, and the 8-bit pixels that a screen shows.
 
+use std::sync::LazyLock;
+
 use wasm_bindgen::{Clamped, prelude::*};
 
 use crate::color::{linear_from_srgb, srgb_from_linear};
@@ -9,8 +11,10 @@ use crate::color::{linear_from_srgb, srgb_from_linear};
 pub fn bytes_from_linear(linear: &[f32]) -> Clamped<Vec<u8>> {
     // Fine enough for the steepest part of the curve, and much quicker than a power for each channel.
     const STEPS: usize = 1 << 14;
-    let table: Vec<_> =
-        (0..=STEPS).map(|step| to_byte(srgb_from_linear(step as f32 / STEPS as f32))).collect();
+    static TABLE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+        (0..=STEPS).map(|step| to_byte(srgb_from_linear(step as f32 / STEPS as f32))).collect()
+    });
+    let table = &TABLE[..];
     let encode = |value: f32| table[((value * STEPS as f32 + 0.5) as usize).min(STEPS)];
     let pixels = linear.as_chunks().0.iter().map(|&[r, g, b, a]| match a > 0.0 {
         true => [encode(r / a), encode(g / a), encode(b / a), to_byte(a)],

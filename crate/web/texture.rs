@@ -1,12 +1,12 @@
 use std::rc::Rc;
 
-use js_sys::{Promise, Uint8Array};
+use js_sys::Promise;
 use rayfront_error::Result;
 use rayfront_gpu::{ExternalPixels, FORMATS, Image, ImageDesc, Pixels, Region, Sampling, Wrap, wgpu};
 use wasm_bindgen::prelude::*;
 use web_sys::ImageBitmap;
 
-use crate::{gpu::RawGpu, options::Options, task::promise};
+use crate::{gpu::RawGpu, options::Options, rows::Rows, task::promise};
 
 #[wasm_bindgen]
 pub struct RawTexture(pub(crate) Image);
@@ -47,8 +47,11 @@ impl RawTexture {
         let (image, region) = (self.0.clone(), self.region(&options, level)?);
         let mut started = Some(image.read(region, level)?);
         Ok(promise(async move {
-            let read = async || started.take().map_or_else(|| image.read(region, level), Ok)?.await;
-            Ok(Uint8Array::from(&*image.gpu().retrying(read).await?).buffer())
+            let rows = Rows::new(region, image.desc().texel_size())?;
+            let read = async || {
+                rows.fill(region, started.take().map_or_else(|| image.read(region, level), Ok)?).await
+            };
+            image.gpu().retrying(read).await.map(|()| rows.buffer)
         }))
     }
 

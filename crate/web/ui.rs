@@ -11,6 +11,7 @@ use crate::{
     color::srgb_from_linear,
     gpu::RawGpu,
     options::Options,
+    rows::Rows,
     shader::RawShader,
     task::{Task, promise},
     texture::RawTexture,
@@ -105,17 +106,18 @@ impl RawCompositor {
     pub fn render(&self, passes: &[u32], bindings: &RawBindings, options: JsValue) -> Result<Promise> {
         let (gpu, options, passes) =
             (self.0.gpu(), Options::new(options)?, bytemuck::cast_slice::<_, Pass>(passes));
-        let ([width, height], task) = (options.picture_size()?, Task::new(&options)?);
+        let (whole @ Region { width, height, .. }, task) = (options.picture_size()?, Task::new(&options)?);
         let frame = Frame::new(gpu, width, height)?;
         frame.clear(options.frame_color("background")?.unwrap_or_default());
         let reading = gpu.checked(|| {
             self.0.draw(&frame, passes, bindings.resolve()?)?;
-            frame.image()?.read(Region::of_size(width, height), 0)
+            frame.image()?.read(whole, 0)
         });
         Ok(promise(async move {
-            let (bytes, pixels) = (reading.await?.await?, f64::from(width * height));
+            let (rows, pixels) = (Rows::new(whole, 4)?, f64::from(width * height));
+            rows.fill(whole, reading.await?).await?;
             task.progress(pixels, pixels)?;
-            Ok(Uint8Array::from(&*bytes))
+            Ok(Uint8Array::new(&rows.buffer))
         }))
     }
 }

@@ -56,3 +56,34 @@ test('a live view never shows a picture with rays missing', async (t) => {
     }`;
   assert.deepEqual((await drawToRest(tab, { queueBytes: 8000 }, code)).shown, ['0', '255']);
 });
+
+test('accumulation starts again for another buffer or texture, and when JavaScript writes to one', async (t) => {
+  const tab = await openWindow(t, { html });
+  const samples = await tab.run(async () => {
+    const { gpu, view } = globalThis;
+    const code = `var<storage> gain: f32; var picture: texture_2d<f32>;
+      fn raygen(id: vec3u) { rtAccumulate(gain * textureLoad(picture, vec2(0), 0).rgb); }`;
+    const pipeline = await gpu.createRayPipeline({ code });
+    const texel = Uint8Array.of(9, 9, 9, 9);
+    const fresh = () => ({
+      gain: gpu.createBuffer(Float32Array.of(1)),
+      picture: gpu.createTexture({ width: 1, height: 1, data: texel }),
+    });
+    const bindings = fresh();
+    const changes = [
+      () => {},
+      () => (bindings.gain = fresh().gain),
+      () => bindings.gain.clear(),
+      () => (bindings.picture = fresh().picture),
+      () => bindings.picture.write(texel),
+    ];
+    return new Promise((resolve) => {
+      const stop = view.onFrame((frame) => {
+        stop();
+        const draw = () => (frame.draw(pipeline, { bindings, accumulate: true }), pipeline.samples);
+        resolve(changes.map((change) => (draw(), change(), draw())));
+      });
+    });
+  });
+  assert.deepEqual(samples, [2, 1, 1, 1, 1]);
+});

@@ -1,4 +1,4 @@
-import { RayfrontError } from './error.js';
+import { demand, RayfrontError } from './error.js';
 import type { Main } from './gpu.js';
 import { runJob } from './worker/pool.js';
 
@@ -10,6 +10,20 @@ export interface PictureParts {
   /** How it looks on a screen, as a frame holds it: sRGB-encoded, then premultiplied. */
   frame?: Uint8Array;
   outputs?: Record<string, Float32Array>;
+}
+
+/** Values that pass through wasm memory at a time, since it cannot shrink again. */
+const STRIP = 2 ** 18;
+
+function convert<From extends Float32Array | Uint8Array, To extends Float32Array | Uint8ClampedArray>(
+  source: From,
+  type: new (length: number) => To,
+  convertStrip: (strip: From) => ArrayLike<number>,
+): To {
+  const target = new type(source.length);
+  for (let at = 0; at < source.length; at += STRIP)
+    target.set(convertStrip(source.subarray(at, at + STRIP) as From), at);
+  return target;
 }
 
 export type PictureType = 'image/png' | 'image/jpeg' | 'image/webp' | 'image/x-exr';
@@ -32,18 +46,21 @@ export class Picture {
 
   /** Linear RGBA, premultiplied, top row first. */
   get data(): Float32Array {
-    return (this.#parts.data ??= this.#wasm.linearFromFrame(this.#parts.frame!));
+    return (this.#parts.data ??= convert(this.#parts.frame!, Float32Array, this.#wasm.linearFromFrame));
   }
 
   /** 8-bit sRGB, tone mapped where the source has a tone map. */
   toImageData(): ImageData {
     const { frame } = this.#parts;
-    const bytes = frame ? this.#wasm.bytesFromFrame(frame) : this.#wasm.bytesFromLinear(this.data);
+    const bytes = frame
+      ? convert(frame, Uint8ClampedArray, this.#wasm.bytesFromFrame)
+      : convert(this.data, Uint8ClampedArray, this.#wasm.bytesFromLinear);
     return new ImageData(bytes as ImageDataArray, this.width, this.height);
   }
 
   /** An image file. `quality` is from 0 to 1, for JPEG and WebP. OpenEXR holds `data`, and `outputs` as layers. */
   async toBlob(type: PictureType = 'image/png', quality?: number): Promise<Blob> {
+    demand(/^image\//.test(type), "the type must be a MIME type, such as 'image/png'");
     if (type === 'image/x-exr') return this.#toExr();
     const canvas = new OffscreenCanvas(this.width, this.height);
     canvas.getContext('2d')?.putImageData(this.toImageData(), 0, 0);

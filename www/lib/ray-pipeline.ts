@@ -73,8 +73,8 @@ export interface RayDispatchOptions extends LaunchOptions {
 
 export interface RayDrawOptions extends LaunchOptions {
   /**
-   * Adds each frame's samples to those before. It starts again when the size, a plain value in `bindings`, the TLAS
-   * or a buffer that JavaScript writes changes, and at `reset()`.
+   * Adds each frame's samples to those before. It starts again when the size, the TLAS or anything in `bindings`
+   * changes, and at `reset()`. What shaders write is not seen as a change.
    */
   accumulate?: boolean;
   /** With `accumulate`, tracing stops here. */

@@ -22,7 +22,7 @@ struct Inner {
     /// What the CPU wrote, up to its last written byte, to refill a new device.
     mirror: Option<RefCell<Vec<u8>>>,
     allocation: PerDevice<Allocation<wgpu::Buffer>>,
-    writes: Cell<u64>,
+    stamp: Cell<u64>,
     is_destroyed: Cell<bool>,
 }
 
@@ -42,8 +42,8 @@ impl Buffer {
     }
 
     fn new(gpu: &Gpu, label: &'static str, mirror: Option<RefCell<Vec<u8>>>) -> Self {
-        let (size, allocation, writes, is_destroyed) = Default::default();
-        Self(Rc::new(Inner { gpu: gpu.clone(), label, size, mirror, allocation, writes, is_destroyed }))
+        let ((size, allocation, is_destroyed), stamp) = (Default::default(), gpu.0.ledger.new_id().into());
+        Self(Rc::new(Inner { gpu: gpu.clone(), label, size, mirror, allocation, stamp, is_destroyed }))
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -58,9 +58,9 @@ impl Buffer {
         self.0.size.get()
     }
 
-    /// How many times the CPU has written to it.
-    pub fn writes(&self) -> u64 {
-        self.0.writes.get()
+    /// Changes when the CPU writes to it, and is that of no other resource.
+    pub fn stamp(&self) -> u64 {
+        self.0.stamp.get()
     }
 
     /// Keeps the contents that fit, and adds zeros. A buffer that shrinks to a quarter returns its memory.
@@ -123,7 +123,7 @@ impl Buffer {
             self.0.label
         );
         self.resize(end.max(self.size()))?;
-        self.0.writes.update(|writes| writes + 1);
+        self.0.stamp.set(self.0.gpu.0.ledger.new_id());
         let gpu = &self.0.gpu;
         let allocation = match &self.0.mirror {
             Some(mirror) => {
@@ -153,6 +153,7 @@ impl Buffer {
         if let Some(mirror) = &self.0.mirror {
             mirror.take();
         }
+        self.0.stamp.set(self.0.gpu.0.ledger.new_id());
         self.clear(0, self.size())
     }
 

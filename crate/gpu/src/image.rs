@@ -7,7 +7,7 @@ use rayfront_error::{Result, ensure};
 use wgpu::{TextureFormat, TextureUsages, TextureViewDimension};
 
 use crate::{
-    Gpu, PerDevice, Pixels, Region,
+    Gpu, PerDevice, Pixels, Readback, Region,
     allocation::{Allocation, texel_size},
     blit,
     pixels::Patches,
@@ -28,6 +28,11 @@ impl ImageDesc {
     /// One layer, no mips.
     pub fn new(label: &'static str, width: u32, height: u32, format: TextureFormat) -> Self {
         Self { label, width, height, layers: 1, format, mips: false }
+    }
+
+    /// In bytes.
+    pub fn texel_size(&self) -> u32 {
+        texel_size(self.format)
     }
 
     pub fn levels(&self) -> u32 {
@@ -53,6 +58,7 @@ struct Inner {
     allocation: PerDevice<Allocation<wgpu::Texture>>,
     /// Grows with each write.
     version: Cell<u64>,
+    stamp: Cell<u64>,
     mips_version: Cell<Option<u64>>,
     is_destroyed: Cell<bool>,
 }
@@ -77,6 +83,7 @@ impl Image {
             patches,
             allocation,
             version,
+            stamp: gpu.0.ledger.new_id().into(),
             mips_version,
             is_destroyed,
         })))
@@ -106,10 +113,15 @@ impl Image {
         self.0.version.get()
     }
 
+    /// Changes when the CPU writes to it, and is that of no other resource.
+    pub fn stamp(&self) -> u64 {
+        self.0.stamp.get()
+    }
+
     pub fn write(&self, region: Region, pixels: Pixels) -> Result<()> {
         let Inner { gpu, desc, .. } = &*self.0;
         self.check_region(region, 0)?;
-        let texel_size = texel_size(desc.format);
+        let texel_size = desc.texel_size();
         if let Pixels::Bytes(bytes) = &pixels {
             let (given, needed) =
                 (bytes.len() as u64, u64::from(region.width * region.height) * u64::from(texel_size));
@@ -125,32 +137,26 @@ impl Image {
         }
         let layer = Region { layer: region.layer, ..desc.level(0) };
         self.0.patches.borrow_mut().add(layer, region, pixels, texel_size as usize);
+        self.0.stamp.set(gpu.0.ledger.new_id());
         self.touch();
         Ok(())
     }
 
-    /// Submits what is recorded and starts to read a region of a mip level, as tightly packed rows.
-    pub fn read(&self, region: Region, level: u32) -> Result<impl Future<Output = Result<Vec<u8>>> + use<>> {
+    /// Submits what is recorded and starts to read a region of a mip level, with every row padded alike.
+    pub fn read(&self, region: Region, level: u32) -> Result<Readback> {
         self.check_region(region, level)?;
         let allocation = self.for_reading()?;
-        let row = region.width * texel_size(self.0.desc.format);
+        let row = region.width * self.0.desc.texel_size();
         let stride = row.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let (size, most) =
             (u64::from(stride) * u64::from(region.height), self.0.gpu.link().limits.max_buffer_size);
         ensure!(size <= most, LimitExceeded, "one read holds {most} bytes, and this region has {size}");
-        let readback = self.0.gpu.read_back(size, |encoder, buffer| {
+        Ok(self.0.gpu.read_back(size, |encoder, buffer| {
             let layout =
                 wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
             let target = wgpu::TexelCopyBufferInfo { buffer, layout };
             encoder.copy_texture_to_buffer(region.within(&allocation.raw, level), target, region.extent());
-        });
-        Ok(async move {
-            let mut bytes = readback.values::<u8>().await?;
-            let (row, stride, height) = (row as usize, stride as usize, region.height as usize);
-            (1..height).for_each(|y| bytes.copy_within(y * stride..y * stride + row, y * row));
-            bytes.truncate(row * height);
-            Ok(bytes)
-        })
+        }))
     }
 
     /// Copies a region of another image of the same texel layout to `to`, on the GPU.

@@ -1,32 +1,25 @@
-//! `tracer.render()`. Tiles go straight into JavaScript arrays, since wasm memory never shrinks.
+//! `tracer.render()`.
 
 use std::{cell::Cell, rc::Rc};
 
-use js_sys::{Array, ArrayBuffer, Float32Array, Promise, Reflect, Uint8Array};
-use rayfront_error::{Result, ensure, error};
+use js_sys::{Float32Array, Promise, Reflect, Uint8Array};
+use rayfront_error::{Result, ensure};
 use rayfront_gpu::{Readback, Region};
 use rayfront_pathtracer::{Aov, Job, Plane, Settings, Sink, Tracer};
-use wasm_bindgen::prelude::*;
 
 use crate::{
     options::Options,
+    rows::{Rows, check_picture_size},
     task::{Task, object, promise},
 };
 
 const AOVS: [(&str, Aov); 4] =
     [("albedo", Aov::Albedo), ("normal", Aov::Normal), ("depth", Aov::Depth), ("instance", Aov::Instance)];
-/// Keeps `data` under the 2 GiB that browsers allow an array.
-const MAX_PIXELS: u64 = 120_000_000;
 
 struct Arrays {
-    region: Region,
-    planes: Vec<(Plane, ArrayBuffer)>,
+    planes: Vec<(Plane, Rows)>,
     task: Task,
     is_destroyed: Rc<Cell<bool>>,
-}
-
-fn pixel_bytes(plane: Plane) -> u32 {
-    if plane == Plane::Display { 4 } else { 16 }
 }
 
 impl Sink for Arrays {
@@ -36,17 +29,9 @@ impl Sink for Arrays {
         Ok(())
     }
 
-    async fn take(&self, plane: Plane, tile: Region, rows: Readback) -> Result<()> {
-        let (Region { x, y, width, .. }, size) = (self.region, pixel_bytes(plane));
-        let Some((_, buffer)) = self.planes.iter().find(|(known, _)| *known == plane) else { return Ok(()) };
-        let (target, row) = (Uint8Array::new(buffer), tile.width * size);
-        rows.view(|view| {
-            for line in 0..tile.height {
-                let source = view.as_uint8array().subarray(line * row, (line + 1) * row);
-                target.set(&source, ((tile.y - y + line) * width + tile.x - x) * size);
-            }
-        })
-        .await
+    async fn take(&self, plane: Plane, tile: Region, readback: Readback) -> Result<()> {
+        let Some((_, rows)) = self.planes.iter().find(|(known, _)| *known == plane) else { return Ok(()) };
+        rows.fill(tile, readback).await
     }
 }
 
@@ -63,12 +48,7 @@ fn job(options: &Options, [width, height]: [u32; 2]) -> Result<Job> {
             }
         }
     };
-    let pixels = u64::from(region.width) * u64::from(region.height);
-    ensure!(
-        pixels <= MAX_PIXELS,
-        LimitExceeded,
-        "one render has at most {MAX_PIXELS} pixels; split it with `region`"
-    );
+    check_picture_size(region)?;
     let names = options.strings("outputs")?.unwrap_or_default();
     let is_wanted = |(known, _): &&(&str, Aov)| names.iter().any(|name| name == known);
     if names.iter().any(|name| AOVS.iter().all(|(known, _)| name != known)) {
@@ -76,12 +56,6 @@ fn job(options: &Options, [width, height]: [u32; 2]) -> Result<Job> {
     }
     let aovs = AOVS.iter().filter(is_wanted).map(|(_, aov)| *aov).collect();
     Ok(Job { region, first_sample: options.count("firstSample")?.unwrap_or(0), aovs })
-}
-
-fn allocate(bytes: u32) -> Result<ArrayBuffer> {
-    let made = Reflect::construct(&ArrayBuffer::new(0).constructor(), &Array::of1(&bytes.into()));
-    made.map(JsCast::unchecked_into)
-        .map_err(|_| error!(OutOfMemory, "there is no memory for a picture of {bytes} bytes"))
 }
 
 pub(super) fn render(
@@ -95,12 +69,12 @@ pub(super) fn render(
     let still = tracer.still(settings, job)?;
     let planes = [Plane::Radiance, Plane::Display].into_iter().chain(aovs.into_iter().map(Plane::Aov));
     let planes =
-        planes.map(|plane| Ok((plane, allocate(region.width * region.height * pixel_bytes(plane))?)));
-    let arrays = Arrays { region, planes: planes.collect::<Result<_>>()?, task, is_destroyed };
+        planes.map(|plane| Ok((plane, Rows::new(region, if plane == Plane::Display { 4 } else { 16 })?)));
+    let arrays = Arrays { planes: planes.collect::<Result<_>>()?, task, is_destroyed };
     Ok(promise(async move {
         still.render(&arrays).await?;
         let outputs = object(&[]);
-        for (plane, buffer) in &arrays.planes {
+        for (plane, Rows { buffer, .. }) in &arrays.planes {
             if let Some((name, _)) = AOVS.iter().find(|(_, aov)| *plane == Plane::Aov(*aov)) {
                 let _ = Reflect::set(&outputs, &(*name).into(), &Float32Array::new(buffer));
             }
@@ -108,8 +82,8 @@ pub(super) fn render(
         Ok(object(&[
             ("width", &region.width.into()),
             ("height", &region.height.into()),
-            ("data", &Float32Array::new(&arrays.planes[0].1)),
-            ("frame", &Uint8Array::new(&arrays.planes[1].1)),
+            ("data", &Float32Array::new(&arrays.planes[0].1.buffer)),
+            ("frame", &Uint8Array::new(&arrays.planes[1].1.buffer)),
             ("outputs", &outputs),
         ]))
     }))

@@ -16,7 +16,9 @@ fn main() -> Outcome {
     let gpu = pollster::block_on(Gpu::new(Request::default()))?;
     let (mut demo, frame) = (Demo::new(&gpu, samples)?, Frame::new(&gpu, width, height)?);
     while !demo.draw(&frame, pixel_ratio)? {}
-    let pixels = pollster::block_on(frame.image()?.read(Region::of_size(width, height), 0)?)?;
+    let padded = pollster::block_on(frame.image()?.read(Region::of_size(width, height), 0)?.values::<u8>())?;
+    let rows = padded.chunks(padded.len() / height as usize).map(|row| &row[..4 * width as usize]);
+    let pixels = rows.collect::<Vec<_>>().concat();
 
     let mut encoder = png::Encoder::new(File::create(path)?, width, height);
     encoder.set_color(png::ColorType::Rgba);

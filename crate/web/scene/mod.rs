@@ -37,6 +37,12 @@ impl RawScene {
         promise(async move { tlas.compile().await.map(|()| JsValue::UNDEFINED) })
     }
 
+    /// True if more may be left.
+    #[wasm_bindgen(js_name = uploadSome)]
+    pub fn upload_some(&self) -> Result<bool> {
+        self.0.tlas().upload_some()
+    }
+
     pub fn tlas(&self) -> RawTlas {
         RawTlas(self.0.tlas())
     }

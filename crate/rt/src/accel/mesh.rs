@@ -10,7 +10,7 @@ use rayfront_gpu::{Bindings, Buffer, Gpu};
 use super::{
     builder::{Job, Scratch, nodes_for},
     geometry::{Attribute, Geometry, Place, Shape, Stored},
-    store::{Entry, NODE_SIZE, Pool, Span, Store},
+    store::{Entry, Pool, Span, Store},
     values::{Values, texels_for},
 };
 use crate::wgsl::{RT_MESH_DEPTH, RtCopy, RtGather, RtTree};
@@ -39,6 +39,8 @@ struct State {
     records: Span,
     /// The CPU's tree, for a new device. A build on the GPU replaces it.
     built: Option<Vec<Node>>,
+    /// How many of its nodes a device has, and that device's epoch.
+    sent: (usize, u32),
     /// Whether positions have changed since that tree was built.
     is_deformed: bool,
     stale: Stale,
@@ -66,6 +68,7 @@ impl Mesh {
             nodes: store.allocate(Pool::Nodes, 0)?,
             stored: Stored::new(gpu.heap()?, shape, geometries, &counts)?,
             built: None,
+            sent: (0, 0),
             is_deformed: false,
             stale: Stale::Nothing,
             epoch: 0,
@@ -96,6 +99,7 @@ impl Mesh {
                 *node = node.moved(state.nodes.range.start, state.records.range.start);
             }
             (state.built, state.epoch, state.scratch) = (Some(tree.nodes), 0, Scratch::new(self.gpu())?);
+            state.sent = (0, 0);
         }
         self.touch(Stale::Nothing)
     }
@@ -234,6 +238,11 @@ impl Mesh {
         self.state().is_ok_and(|state| state.stored.has_non_opaque())
     }
 
+    /// Uploads at most this many of the nodes that the next update would, and gives their number.
+    pub(super) fn send_nodes(&self, most: usize) -> Result<usize> {
+        self.state()?.send_nodes(&self.0.store, most)
+    }
+
     /// Brings the nodes and records up to date.
     pub(super) fn update(&self) -> Result<()> {
         let (store, state) = (&self.0.store, &mut *self.state()?);
@@ -248,6 +257,7 @@ impl Mesh {
             return Ok(());
         }
 
+        state.send_nodes(store, usize::MAX)?;
         if stale == Stale::Tree {
             state.resize_nodes(store, nodes_for(state.stored.primitives))?;
         }
@@ -265,9 +275,6 @@ impl Mesh {
         job.bindings
             .set_uniform("rtGather", &RtGather { mesh: range.start, order: *order, is_boxes, writes_boxes });
         job.bindings.set("rtTableOut", heap.data());
-        if let Some(nodes) = state.built.as_ref().filter(|_| is_new_device) {
-            store.nodes.write(u64::from(state.nodes.range.start) * NODE_SIZE, nodes)?;
-        }
 
         if stale == Stale::Records {
             job.run(GATHER, *primitives)?;
@@ -287,6 +294,17 @@ impl Mesh {
 }
 
 impl State {
+    fn send_nodes(&mut self, store: &Store, most: usize) -> Result<usize> {
+        let first = if self.sent.1 == store.gpu.epoch() { self.sent.0 } else { 0 };
+        let rest = self.built.as_ref().map_or(&[][..], |nodes| &nodes[first..]);
+        let count = rest.len().min(most);
+        if count > 0 {
+            store.write_nodes(self.nodes.range.start + first as u32, &rest[..count])?;
+            self.sent = (first + count, store.gpu.epoch());
+        }
+        Ok(count)
+    }
+
     fn resize_nodes(&mut self, store: &Rc<Store>, count: u32) -> Result<()> {
         if self.nodes.range.len() != count as usize {
             // A smaller tree can take the old one's place, which lets the buffer shrink.

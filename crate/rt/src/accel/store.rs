@@ -127,6 +127,11 @@ impl Store {
         Ok(())
     }
 
+    pub fn write_nodes(&self, first: u32, nodes: &[Node]) -> Result<()> {
+        self.nodes.resize(self.node_bytes())?;
+        self.nodes.write(u64::from(first) * NODE_SIZE, nodes)
+    }
+
     fn node_bytes(&self) -> u64 {
         u64::from(self.ranges[Pool::Nodes as usize].borrow().end()) * NODE_SIZE
     }

@@ -15,6 +15,8 @@ use super::{
 };
 
 const TRANSFORM_SIZE: u64 = 64;
+/// A few milliseconds of uploading.
+const NODES_A_SLICE: usize = 1 << 16;
 
 /// Instances of meshes, under a tree that the GPU builds again after any edit. An instance keeps its index
 /// until it is removed. Clones share it.
@@ -212,6 +214,15 @@ impl Tlas {
             all.push(self.0.store.kernel(entry, false)?);
         }
         self.gpu().compile(&all.iter().collect::<Vec<_>>()).await
+    }
+
+    /// Does a slice of the uploading of trees that the next build would do all at once. True if more may be left.
+    pub fn upload_some(&self) -> Result<bool> {
+        let mut room = NODES_A_SLICE;
+        for mesh in self.state()?.instances.meshes() {
+            room -= mesh.send_nodes(room)?;
+        }
+        Ok(room == 0)
     }
 
     /// Brings the trees up to date, and adds all that the shaders in `bvh/` read.

@@ -39,6 +39,15 @@ export async function withBridge(scene, options, use) {
   }
 }
 
+/** What a renderer of three.js draws, as a square of ImageData. */
+export function drawnBy(renderer, scene, camera, side) {
+  const context = new OffscreenCanvas(side, side).getContext('2d', { willReadFrequently: true });
+  renderer.setSize(side, side);
+  renderer.render(scene, camera);
+  context.drawImage(renderer.domElement, 0, 0);
+  return context.getImageData(0, 0, side, side);
+}
+
 /** The sum of the differences of two images, as a share of the second's sum. */
 export function difference(actual, expected) {
   let [off, sum] = [0, 0];

@@ -164,16 +164,14 @@ test('ambient, hemisphere and area lights keep their units, and a tracer follows
 for (const kind of ['WebGLRenderer', 'WebGPURenderer', ...(FULL ? ['WebGPURenderer on WebGL'] : [])]) {
   test(`under ${kind}, skies and render targets look as three.js draws them`, async () => {
     const results = await inPage(async (kind) => {
-      const { THREE, difference, quadrants, square, withBridge } =
+      const { THREE, difference, drawnBy, quadrants, square, withBridge } =
         await import('/tests/browser/three-helper.js');
       const flavour = kind === 'WebGLRenderer' ? THREE : await import('three/webgpu');
       const renderer = new flavour[kind.split(' ')[0]]({ forceWebGL: kind.endsWith('WebGL') });
       await renderer.init?.();
-      renderer.setSize(24, 24);
       const camera = new THREE.PerspectiveCamera(100);
       camera.position.set(0, 0, 2);
       const scene = new THREE.Scene();
-      const context = new OffscreenCanvas(24, 24).getContext('2d', { willReadFrequently: true });
 
       // Smooth, and unlike its own mirror image.
       const paint = (hue, width = 16) => {
@@ -214,9 +212,10 @@ for (const kind of ['WebGLRenderer', 'WebGPURenderer', ...(FULL ? ['WebGPURender
           scene.background = background;
           camera.lookAt(...lookAt);
           await bridge.sync();
-          renderer.render(scene, camera);
-          context.drawImage(renderer.domElement, 0, 0);
-          const [theirs, ours] = [context.getImageData(0, 0, 24, 24), (await tracer.render()).toImageData()];
+          const [theirs, ours] = [
+            drawnBy(renderer, scene, camera, 24),
+            (await tracer.render()).toImageData(),
+          ];
           await Promise.all([
             harness.savePng(`three/${kind}-${name}`, ours),
             harness.savePng(`three/${kind}-${name}-three`, theirs),

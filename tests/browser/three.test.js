@@ -255,6 +255,89 @@ test('what cannot be converted is reported once, and the rest is', async () => {
   assertLike(result, { problems, calls: 7, edits: 0, triangles: 2, mended: [6, 4] });
 });
 
+test('syncs that wait for one load share the walk that follows it', async () => {
+  const result = await inPage(async () => {
+    const { sceneOf, square, withBridge } = await import('/tests/browser/three-helper.js');
+    const scene = sceneOf(square());
+    return withBridge(scene, {}, async (bridge) => {
+      scene.add(square({}, 3));
+      const syncs = Array.from({ length: 20 }, () => bridge.sync().then(() => bridge.scene.triangleCount));
+      let walks = 0;
+      scene.updateMatrixWorld = () => walks++;
+      return { counts: [...new Set(await Promise.all(syncs))], walks };
+    });
+  });
+  assert.deepEqual(result, { counts: [4], walks: 1 });
+});
+
+test('a listener may sync during a sync', async () => {
+  const counts = await inPage(async () => {
+    const { sceneOf, square, withBridge } = await import('/tests/browser/three-helper.js');
+    const scene = sceneOf(square(), square({}, 3));
+    return withBridge(scene, {}, async (bridge) => {
+      bridge.scene.on('change', () => bridge.sync());
+      scene.children[1].position.y = 1;
+      await bridge.sync();
+      return [bridge.scene.triangleCount, bridge.problems.length];
+    });
+  });
+  assert.deepEqual(counts, [4, 0]);
+});
+
+test('an object with invalid numbers can change its material, and be mended', async () => {
+  const [{ baseColor }] = await inPage(async () => {
+    const { probe, square, withBridge } = await import('/tests/browser/three-helper.js');
+    const mesh = square();
+    return withBridge(mesh, {}, async (bridge, gpu) => {
+      mesh.material = square({ color: 'red' }).material;
+      for (mesh.position.x of [NaN, 0]) await bridge.sync();
+      return probe(gpu, bridge.scene, [0.1, 0]);
+    });
+  });
+  assertLike(baseColor, RED);
+});
+
+test('with no camera, a LOD shows only its first level', async () => {
+  const triangles = await inPage(async () => {
+    const { THREE, square, withBridge } = await import('/tests/browser/three-helper.js');
+    const lod = new THREE.LOD().addLevel(new THREE.Mesh(new THREE.BoxGeometry())).addLevel(square(), 10);
+    return withBridge(lod, {}, (bridge) => bridge.scene.triangleCount);
+  });
+  assert.equal(triangles, 12);
+});
+
+test('a half-built object and a background that turns by itself are reported; no clipping planes are not', async () => {
+  const result = await inPage(async () => {
+    const { THREE, quadrants, sceneOf, square, withBridge } = await import('/tests/browser/three-helper.js');
+    const scene = sceneOf(new THREE.SkinnedMesh(square().geometry), square({ clippingPlanes: [] }));
+    scene.environment = scene.background = quadrants();
+    scene.environment.mapping = THREE.EquirectangularReflectionMapping;
+    scene.backgroundRotation.y = 1;
+    return withBridge(scene, {}, ({ problems, scene }) => [
+      scene.triangleCount,
+      ...problems.map(({ object, message }) => `${object.type}: ${message}`),
+    ]);
+  });
+  assertLike(result, [2, /^SkinnedMesh: it cannot be read/, /^Scene: its background turns/]);
+});
+
+test('meshes, images and the picture are back after a lost device', async () => {
+  const [before, after] = await inPage(async () => {
+    const { THREE, quadrants, sceneOf, square, withBridge } = await import('/tests/browser/three-helper.js');
+    const { loseDevice } = await import('/tests/browser/device-helper.js');
+    const scene = sceneOf(square({ map: quadrants() }), new THREE.AmbientLight());
+    return withBridge(scene, {}, async (bridge, gpu) => {
+      const tracer = await bridge.createPathTracer({ width: 4, height: 4, samples: 1, maxBounces: 1 });
+      const before = [...(await tracer.render()).data];
+      scene.children[0].geometry = square().geometry;
+      await Promise.all([bridge.sync(), loseDevice(gpu)]);
+      return [before, [...(await tracer.render()).data]];
+    });
+  });
+  assert.ok(before.some((value, at) => at % 4 < 3 && value > 0.1));
+  assertLike(after, before);
+});
+
 test('bad arguments, an abort and a destroyed bridge are clear errors, and nothing leaks', async () => {
   const { codes, bytes } = await inPage(async () => {
     const { fromThree, probe, quadrants, sceneOf, square, withBridge } =

@@ -1,13 +1,14 @@
 import type { Camera, Object3D } from 'three';
-import { RayfrontError } from '../error.js';
+import { abortable } from '../abortable.js';
+import { demand, RayfrontError } from '../error.js';
 import type { Gpu } from '../gpu.js';
 import type { PathTracerSettings, PictureSettings } from '../path-tracer-types.js';
 import type { PathTracer } from '../path-tracer.js';
 import type { SceneNode } from '../scene/node.js';
 import type { Scene } from '../scene/scene.js';
-import { checkTask, type TaskOptions, throwIfAborted } from '../task.js';
+import { checkTask, type TaskOptions } from '../task.js';
 import { Loads, Sent } from './changes.js';
-import type { Context } from './context.js';
+import { type Context, unreadable } from './context.js';
 import { Objects } from './objects.js';
 import { settingsOf } from './settings.js';
 import type { ThreeOptions, ThreeProblem } from './types.js';
@@ -35,6 +36,7 @@ export class ThreeBridge {
   readonly #tracers = new Map<PathTracer, Sent<PictureSettings>>();
   #problems = new Map<ThreeProblem['object'], Set<string>>();
   #settings: PictureSettings = {};
+  #isUpdating = false;
 
   /** @internal */
   constructor(gpu: Gpu, root: Object3D, { camera, renderer, onProblem = warn }: ThreeOptions) {
@@ -68,24 +70,21 @@ export class ThreeBridge {
    * Sends what changed in three.js. Transforms, poses, lights, the camera and the numbers of materials apply
    * before it returns; it resolves once new meshes and images are in too. With no change, tracers carry on.
    */
-  async sync({ signal, onProgress }: TaskOptions = {}): Promise<void> {
-    const { pending } = this.#context.loads;
+  async sync(options?: TaskOptions): Promise<void> {
+    const { signal, onProgress } = options ?? {};
+    const { loads } = this.#context;
     checkTask({ signal, onProgress });
-    throwIfAborted(signal);
     this.#update();
     const progress = { done: 0, total: 0 };
-    for (let waits = 0; waits < MOST_WAITS && pending.size > 0; waits++) {
-      progress.total += pending.size;
-      const count = (): void => onProgress?.({ ...progress, done: ++progress.done });
-      const ended = new AbortController();
-      const aborted = new Promise((resolve) =>
-        signal?.addEventListener('abort', resolve, { signal: ended.signal }),
-      );
-      await Promise.race([aborted, Promise.all([...pending].map((load) => load.then(count)))]).finally(() =>
-        ended.abort(),
-      );
-      throwIfAborted(signal);
-      if (!this.scene.destroyed) this.#update();
+    const count = (): void => {
+      if (!signal?.aborted) onProgress?.({ ...progress, done: ++progress.done });
+    };
+    for (let waits = 0; waits < MOST_WAITS && loads.pending.size > 0; waits++) {
+      progress.total += loads.pending.size;
+      if (onProgress) for (const load of loads.pending) load.then(count).catch(reportError);
+      await abortable(loads.all(), signal);
+      // Of the syncs that waited together, the first does the work.
+      if (!this.scene.destroyed && loads.hasNews) this.#update();
     }
   }
 
@@ -98,6 +97,8 @@ export class ThreeBridge {
     let initial: PictureSettings = {};
     sent.update(this.#settings, (all) => (initial = all));
     const tracer = await this.#context.gpu.createPathTracer({ ...initial, ...settings, scene: this.scene });
+    if (this.scene.destroyed) tracer.destroy();
+    this.#checkAlive();
     this.#tracers.set(tracer, sent);
     tracer.on('destroy', () => this.#tracers.delete(tracer));
     sent.update(this.#settings, (changes) => tracer.set(changes));
@@ -106,7 +107,7 @@ export class ThreeBridge {
 
   /** The object that a node stands for, such as the `node` of `tracer.pick`. */
   objectOf(node: SceneNode): Object3D | undefined {
-    return this.#objects.owners.get(node);
+    return this.#objects.nodes.owners.get(node);
   }
 
   /** Frees the scene, its images and its tracers. Nothing of three.js's is disposed. */
@@ -114,35 +115,62 @@ export class ThreeBridge {
     this.scene.destroy();
   }
 
-  #update(): void {
+  #checkAlive(): void {
     if (this.scene.destroyed) throw new RayfrontError('destroyed', 'the bridge was destroyed');
-    const [root, camera, known] = [this.#root, this.camera, this.#problems];
+  }
+
+  #update(): void {
+    this.#checkAlive();
+    demand(!this.camera || this.camera.isCamera, '`camera` must be a three.js camera');
+    // A listener of the scene may call `sync` in the middle of this.
+    if (this.#isUpdating) return;
+    const known = this.#problems;
     this.#problems = new Map();
-    root.parent?.updateWorldMatrix(true, false);
-    root.updateMatrixWorld();
-    camera?.updateWorldMatrix(true, false);
-    this.#settings = settingsOf(this.#context, root, camera, this.#objects.update(root, camera));
-    for (const [tracer, sent] of this.#tracers) {
-      sent.update(this.#settings, (changes) => tracer.set(changes));
-      if (sent.failure) this.#context.report(root, sent.failure);
+    this.#isUpdating = true;
+    try {
+      this.#send();
+    } finally {
+      this.#isUpdating = false;
     }
-    this.#context.loads.sweep();
     for (const problem of this.problems)
       if (!known.get(problem.object)?.has(problem.message)) this.#onProblem(problem);
+  }
+
+  #send(): void {
+    const [root, camera, { report, loads }] = [this.#root, this.camera, this.#context];
+    root.parent?.updateWorldMatrix(true, false);
+    root.updateMatrixWorld();
+    if (camera) camera.updateWorldMatrix(true, false);
+    const fills = this.#objects.update(root, camera);
+    try {
+      this.#settings = settingsOf(this.#context, root, camera, fills);
+    } catch (error) {
+      this.#settings = {};
+      report(root, unreadable(error));
+    }
+    for (const [tracer, sent] of this.#tracers) {
+      sent.update(this.#settings, (changes) => tracer.set(changes));
+      if (sent.failure) report(root, sent.failure);
+    }
+    loads.sweep();
   }
 }
 
 /** Converts a three.js scene, or any object with its descendants. It works with either of three's renderers. */
 export async function fromThree(gpu: Gpu, scene: Object3D, options: ThreeOptions = {}): Promise<ThreeBridge> {
-  if (!gpu?.createScene || !scene?.isObject3D) {
-    throw new RayfrontError('invalid-argument', 'fromThree takes a gpu from createGpu, and a three.js scene');
-  }
-  if (options?.camera && !options.camera.isCamera) {
-    throw new RayfrontError('invalid-argument', '`camera` must be a three.js camera');
-  }
+  const { renderer, onProblem } = options ?? {};
+  demand(
+    typeof gpu?.createScene === 'function' && scene?.isObject3D,
+    'fromThree takes a gpu from createGpu, and a three.js scene',
+  );
+  demand(
+    !renderer || typeof renderer.setRenderTarget === 'function',
+    '`renderer` must be a three.js renderer',
+  );
+  demand(onProblem === undefined || typeof onProblem === 'function', '`onProblem` must be a function');
   const bridge = new ThreeBridge(gpu, scene, options ?? {});
   try {
-    await bridge.sync(options ?? {});
+    await bridge.sync(options);
     return bridge;
   } catch (error) {
     bridge.destroy();

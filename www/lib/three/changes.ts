@@ -5,11 +5,15 @@ type Fields = Record<string, unknown>;
 
 const isPlain = (value: unknown): value is Fields => (value as object | null)?.constructor === Object;
 
-/** Arrays and plain objects compare by their contents, and all else by identity. */
-function same(a: unknown, b: unknown): boolean {
-  if (Object.is(a, b)) return true;
-  if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((it, at) => same(it, b[at]));
+/** Arrays and plain objects compare by their contents, and all else by identity. @internal */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object') return Object.is(a, b);
+  if (Array.isArray(a)) {
+    if (!Array.isArray(b) || a.length !== b.length) return false;
+    for (let at = 0; at < a.length; at++) if (a[at] !== b[at] && !same(a[at], b[at])) return false;
+    return true;
+  }
   if (!isPlain(a) || !isPlain(b)) return false;
   for (const key in a) if (!same(a[key], b[key])) return false;
   for (const key in b) if (!(key in a)) return false;
@@ -44,7 +48,8 @@ export class Sent<Options> {
     let changed: string[] | undefined;
     const fields = wanted as Fields;
     for (const key in fields) {
-      const stamp = fields[key] instanceof Stamped ? fields[key].stamp : fields[key];
+      const field = fields[key];
+      const stamp = field instanceof Stamped ? field.stamp : field;
       if (same(stamp, this.#stamps[key])) continue;
       this.#stamps[key] = snapshot(stamp);
       (changed ??= []).push(key);
@@ -63,11 +68,15 @@ export class Sent<Options> {
 }
 
 /** Values that last for as long as every sync uses them. @internal */
-export class InUse<Value> {
-  readonly #entries = new Map<string, { value: Value; isUsed: boolean }>();
+export class InUse<Key, Value> {
+  readonly #entries = new Map<Key, { value: Value; isUsed: boolean }>();
+
+  has(key: Key): boolean {
+    return this.#entries.has(key);
+  }
 
   /** `refresh` runs at the first use in each sync. */
-  use(key: string, create: () => Value, refresh?: (value: Value) => void): Value {
+  use(key: Key, create: () => Value, refresh?: (value: Value) => void): Value {
     let entry = this.#entries.get(key);
     if (!entry) this.#entries.set(key, (entry = { value: create(), isUsed: false }));
     if (!entry.isUsed) refresh?.(entry.value);
@@ -78,10 +87,10 @@ export class InUse<Value> {
   /** Ends a sync. Returns the values that it did not use, and forgets them. */
   sweep(): Value[] {
     const unused: Value[] = [];
-    for (const [key, entry] of this.#entries) {
+    this.#entries.forEach((entry, key) => {
       if (!entry.isUsed && this.#entries.delete(key)) unused.push(entry.value);
       entry.isUsed = false;
-    }
+    });
     return unused;
   }
 }
@@ -102,8 +111,19 @@ interface Destroyable {
 export class Loads {
   /** None rejects. */
   readonly pending = new Set<Promise<void>>();
-  readonly #slots = new InUse<Slot<Destroyable>>();
+  readonly #slots = new InUse<string, Slot<Destroyable>>();
   readonly #replaced: (Destroyable | undefined)[] = [];
+  #all: Promise<unknown> | undefined;
+
+  /** Whether a load has ended since the last sync. */
+  get hasNews(): boolean {
+    return this.#replaced.length > 0;
+  }
+
+  /** Waits for those now pending. A sync in every frame shares one wait. */
+  all(): Promise<unknown> {
+    return (this.#all ??= Promise.all(this.pending));
+  }
 
   get<T extends Destroyable>(key: string, stampOf: () => unknown, load: () => Promise<T>): Readonly<Slot<T>> {
     const refresh = (slot: Slot<Destroyable>): void => {
@@ -119,6 +139,7 @@ export class Loads {
       };
       const task = load().then(settle, (error) => settle(undefined, messageOf(error)));
       this.pending.add(task);
+      this.#all = undefined;
     };
     return this.#slots.use(key, () => ({}), refresh) as Slot<T>;
   }

@@ -1,3 +1,4 @@
+import { messageOf } from '../error.js';
 import type { Gpu } from '../gpu.js';
 import type { Scene } from '../scene/scene.js';
 import type { Loads } from './changes.js';
@@ -13,3 +14,6 @@ export interface Context {
   /** Aborted when the bridge is destroyed. */
   signal: AbortSignal;
 }
+
+/** The problem with an object that lacks what three.js gives its kind, such as a skin with no skeleton. @internal */
+export const unreadable = (error: unknown): string => `it cannot be read: ${messageOf(error)}`;

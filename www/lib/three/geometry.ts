@@ -95,12 +95,12 @@ function describe(geometry: BufferGeometry, ranges: Range[], needs: Needs): Scen
 }
 
 function stampOf({ index, attributes, morphAttributes }: BufferGeometry): unknown[] {
-  const all = [
-    index,
-    ...Object.values(attributes),
-    ...Object.values(morphAttributes).flat(),
-  ] as (Attribute | null)[];
-  return all.flatMap((it) => it && [it, ('data' in it ? it.data : it).version]);
+  const stamp: unknown[] = [];
+  const add = (it: Attribute): number => stamp.push(it, ('data' in it ? it.data : it).version);
+  if (index) add(index);
+  for (const name in attributes) add(attributes[name]);
+  for (const targets of Object.values(morphAttributes)) targets?.forEach(add);
+  return stamp;
 }
 
 /** Some corners of a geometry as a mesh, which all that draw them alike share. `part` names them. @internal */

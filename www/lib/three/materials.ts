@@ -42,7 +42,6 @@ const IGNORED = [
   'displacementMap',
   'specularMap',
   'gradientMap',
-  'clippingPlanes',
   'diffuseRoughness',
   'retroreflectivity',
 ];
@@ -87,6 +86,7 @@ function reportLosses({ report }: Context, material: AnyMaterial): void {
   for (const key of [...IGNORED, ...NODES]) {
     if (material[key as keyof AnyMaterial]) report(material, `its \`${key}\` is ignored`);
   }
+  if (material.clippingPlanes?.length) report(material, 'its `clippingPlanes` are ignored');
   if (material.blending > NORMAL_BLENDING) report(material, 'its `blending` is ignored');
   if (Object.hasOwn(material, 'onBeforeCompile')) report(material, 'its `onBeforeCompile` is ignored');
   if (material.normalMap && material.normalMapType === OBJECT_SPACE)

@@ -1,4 +1,4 @@
-import type { BatchedMesh, Color, InstancedMesh, Mesh, SkinnedMesh } from 'three';
+import type { BatchedMesh, Color, GeometryGroup, InstancedMesh, Mesh, SkinnedMesh } from 'three';
 import type { NodeOptions } from '../scene/types.js';
 import { Stamped, type Wanted } from './changes.js';
 import { type Range, rangesOf } from './geometry.js';
@@ -11,8 +11,8 @@ export interface Piece {
   part: number;
   ranges: Range[];
   material: AnyMaterial;
-  /** Beside the mesh's own matrix. */
-  pose: Wanted<NodeOptions>;
+  /** In a batch, its instances. */
+  pose?: Wanted<NodeOptions>;
 }
 
 function jointMatricesOf({ skeleton, bindMatrix, bindMatrixInverse }: SkinnedMesh): number[] {
@@ -61,19 +61,27 @@ function batchPieces(batch: BatchedMesh): Piece[] {
 }
 
 /** @internal */
-export function piecesOf(mesh: Mesh, report: Report): Piece[] {
+export function piecesOf(mesh: Mesh): Piece[] {
   if ('isBatchedMesh' in mesh) return batchPieces(mesh as BatchedMesh);
-  const { geometry, material, morphTargetInfluences: weights } = mesh;
-  const pose = {
-    weights,
-    ...('isSkinnedMesh' in mesh && { jointMatrices: jointMatricesOf(mesh as SkinnedMesh) }),
-    ...('isInstancedMesh' in mesh && instancesOf(mesh as InstancedMesh)),
-  };
-  if ((mesh as InstancedMesh).morphTexture) report(mesh, 'its instances all take one morph pose');
+  const { geometry, material } = mesh;
+  if (!Array.isArray(material)) return [{ part: -1, ranges: rangesOf(geometry), material }];
+  const groups = Array.from(material, (): GeometryGroup[] => []);
+  for (const group of geometry.groups) groups[group.materialIndex ?? 0]?.push(group);
+  return material.flatMap((one, part) =>
+    one ? [{ part, ranges: rangesOf(geometry, groups[part]), material: one }] : [],
+  );
+}
+
+/** What places a mesh's triangles beside its matrix, if anything does. @internal */
+export function poseOf(mesh: Mesh, report: Report): Wanted<NodeOptions> | undefined {
+  const { geometry, morphTargetInfluences: weights } = mesh;
+  const { isSkinnedMesh, isInstancedMesh, morphTexture } = mesh as Partial<SkinnedMesh & InstancedMesh>;
+  if (morphTexture) report(mesh, 'its instances all take one morph pose');
   if ('isInstancedBufferGeometry' in geometry) report(mesh, 'an InstancedBufferGeometry is placed only once');
-  if (!Array.isArray(material)) return [{ part: -1, ranges: rangesOf(geometry), material, pose }];
-  return material.flatMap((one, part) => {
-    const groups = geometry.groups.filter(({ materialIndex = 0 }) => materialIndex === part);
-    return one ? [{ part, ranges: rangesOf(geometry, groups), material: one, pose }] : [];
-  });
+  if (!weights && !isSkinnedMesh && !isInstancedMesh) return undefined;
+  return {
+    weights,
+    ...(isSkinnedMesh && { jointMatrices: jointMatricesOf(mesh as SkinnedMesh) }),
+    ...(isInstancedMesh && instancesOf(mesh as InstancedMesh)),
+  };
 }

@@ -17,10 +17,19 @@ const TONE_MAPS: Record<THREE.ToneMapping, PictureSettings['toneMapping']> = {
   7: 'neutral',
 };
 
+/** Rays start at the camera, so it goes back to a near plane that is behind it, as an orthographic one may be. */
+function matrixOf(camera: THREE.Camera): number[] {
+  const { near = 0 } = camera as Partial<THREE.OrthographicCamera>;
+  const matrix = [...camera.matrixWorld.elements];
+  const back = matrix.slice(8, 11);
+  if (near < 0) back.forEach((value, axis) => (matrix[12 + axis] -= (near * value) / Math.hypot(...back)));
+  return matrix;
+}
+
 function cameraOf(camera: THREE.Camera): Camera {
   // These are from three-gpu-pathtracer's PhysicalCamera, whose lens is measured in millimetres.
   const { bokehSize = 0, focusDistance } = camera as { bokehSize?: number; focusDistance?: number };
-  const placed = { matrix: camera.matrixWorld.elements, aperture: bokehSize / 1000, focusDistance };
+  const placed = { matrix: matrixOf(camera), aperture: bokehSize / 1000, focusDistance };
   if ('isEquirectCamera' in camera) return { ...placed, projection: 'panoramic' };
   const projection = camera.projectionMatrix.elements;
   // An angle, unlike a matrix, suits a still of any shape.
@@ -59,6 +68,8 @@ function backgroundOf(context: Context, scene: Partial<THREE.Scene>): PictureSet
   if ('isColor' in background) return background.toArray();
   if (scene.backgroundBlurriness)
     context.report(scene as THREE.Scene, 'its `backgroundBlurriness` is ignored');
+  if (environment && scene.backgroundRotation?.y !== scene.environmentRotation?.y)
+    context.report(scene as THREE.Scene, 'its background turns with its environment');
   const isAlike = background === environment && scene.backgroundIntensity === scene.environmentIntensity;
   if (!isAlike && scene.backgroundIntensity !== 1)
     context.report(scene as THREE.Scene, 'its `backgroundIntensity` is ignored');

@@ -23,7 +23,7 @@ export async function openViewers(options) {
     }
   });
 
-  /** Replaces the page. Its viewers are 96 by 64 on white, from the top left. Resolves at the event `until`. */
+  /** Replaces the page. Its viewers are 96 by 64 on white, from the top left. Resolves at the event `until`, if any. */
   tab.show = (html, until = 'converged') =>
     tab.run(
       async ([html, until]) => {
@@ -31,7 +31,7 @@ export async function openViewers(options) {
         globalThis.events = [];
         document.body.innerHTML = `<style>body { margin: 0; background: #fff } rayfront-viewer { width: 96px; height: 64px }</style>${html}`;
         globalThis.viewer = document.querySelector('rayfront-viewer');
-        await (until ? globalThis.next(until) : harness.frames(5));
+        if (until) await globalThis.next(until);
       },
       [html, until],
     );
@@ -43,11 +43,14 @@ export async function openViewers(options) {
       await globalThis.next('converged');
     }, properties);
 
-  /** The camera, once it has come to rest. */
+  /** The camera, once it has come to rest. A busy GPU skips frames, so each wait is for a whole new picture. */
   tab.orbit = () =>
     tab.run(async () => {
-      const read = () => `${viewer.getCameraOrbit()} ${viewer.getCameraTarget()}`;
-      for (let before; before !== read(); await harness.frames(4)) before = read();
+      const read = () => `${viewer.getCameraOrbit()} ${viewer.getCameraTarget()} ${viewer.getFieldOfView()}`;
+      for (let before; before !== read(); await globalThis.next('converged')) {
+        before = read();
+        viewer.tracer.set({ seed: (globalThis.seed = (globalThis.seed ?? 0) + 1) });
+      }
       return { ...viewer.getCameraOrbit(), ...viewer.getCameraTarget(), fov: viewer.getFieldOfView() };
     });
 
@@ -68,7 +71,7 @@ export async function openViewers(options) {
   /** Waits until the first viewer's pixel at these shares of its size passes `isRight`. */
   tab.expectPixel = async (name, [x, y], isRight) => {
     let pixel;
-    for (let tries = 0; tries < 20 && !(pixel && isRight(pixel)); tries++) {
+    for (const end = Date.now() + 120_000; !pixel || (!isRight(pixel) && Date.now() < end);) {
       const shot = await tab.screenshot(`viewer/${name}`, 'rayfront-viewer >> nth=0');
       pixel = shot.pixel(Math.floor(x * shot.width), Math.floor(y * shot.height));
     }

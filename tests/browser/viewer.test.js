@@ -42,7 +42,9 @@ test('it loads, reports progress, frames the model and drops its poster', needsD
   await tab.show(`<rayfront-viewer ${BOX} ${POSTER} alt="A <b>cube</b>"></rayfront-viewer>`, 'progress');
   await tab.expectPixel('poster', MIDDLE, isBlue);
   assert.equal(await tab.page.getByRole('progressbar').getAttribute('aria-valuenow'), '0');
-  await Promise.all([tab.run(() => next('converged')), release()]);
+  await tab.run(() => void (globalThis.converged = next('converged')));
+  release();
+  await tab.run(() => globalThis.converged);
 
   await tab.expectPixel('loaded', MIDDLE, isRed);
   await tab.expectPixel('loaded', CORNER, isWhite);
@@ -95,8 +97,15 @@ test(
       return { turn: now.theta - before.theta, zoom: now.radius / before.radius };
     };
     await keyboard.press('Tab');
-    const keyed = await after(() => keyboard.press('ArrowLeft', { delay: 300 }));
-    assert.ok(keyed.turn < 0, JSON.stringify(keyed));
+    await tab.run(() => {
+      const firstTurn = next('camera-change').then(() => viewer.getCameraOrbit().theta);
+      Object.assign(globalThis, { firstTurn });
+    });
+    await keyboard.down('ArrowLeft');
+    const firstTurn = await tab.run(() => globalThis.firstTurn);
+    await keyboard.up('ArrowLeft');
+    await tab.orbit();
+    assert.ok(firstTurn < 0, `it turned by ${firstTurn}`);
     await tab.set({ cameraOrbit: '0deg 75deg 105%' });
     const drag = async () => {
       await mouse.move(40, 30);

@@ -84,7 +84,11 @@ export function reflect(prototype: HTMLElement): void {
         const text = this.getAttribute(attribute);
         if (absent === false) return text !== null;
         if (!text) return absent;
-        return NUMBERS.includes(name) ? (Number.isFinite(Number(text)) ? Number(text) : absent) : text;
+        return NUMBERS.includes(name)
+          ? Number(text) >= 0 && Number(text) < Infinity
+            ? Number(text)
+            : absent
+          : text;
       },
       set(this: HTMLElement, value: unknown) {
         if (absent === false) this.toggleAttribute(attribute, Boolean(value));

@@ -2,6 +2,7 @@ import { RayfrontError } from '../error.js';
 import type { GpuOptions } from '../gpu.js';
 import type { PathTracer } from '../path-tracer.js';
 import type { Scene } from '../scene/scene.js';
+import { checkTask } from '../task.js';
 import { PROPERTIES, reflect, type ViewerAttributes } from './attributes.js';
 import { Chrome } from './chrome.js';
 import { type Orbit, orbitOf } from './framing.js';
@@ -86,7 +87,7 @@ export class RayfrontViewer extends Base {
   }
 
   get paused(): boolean {
-    return !this.scene?.playing;
+    return !this.#session?.stage?.playing;
   }
 
   /** Of the animation, in seconds. */
@@ -101,17 +102,17 @@ export class RayfrontViewer extends Base {
 
   set currentTime(time: number) {
     this.#update();
-    this.scene?.play(undefined, { time, speed: this.paused ? 0 : 1 });
+    this.scene?.play(undefined, { time, speed: this.scene.playing ? 1 : 0 });
   }
 
   play(): void {
     this.#update();
-    if (this.availableAnimations.length > 0) this.scene?.play();
+    this.#session?.stage?.setPlaying(true);
   }
 
   pause(): void {
     this.#update();
-    this.scene?.pause();
+    this.#session?.stage?.setPlaying(false);
   }
 
   /** Where the camera is now. As a string, it is a value for `camera-orbit`. */
@@ -153,10 +154,12 @@ export class RayfrontViewer extends Base {
 
   /** Renders a still of the view. It loads the model first if need be, and rejects if that fails. */
   async toBlob(options: ViewerBlobOptions = {}): Promise<Blob> {
+    const signal = options?.signal;
+    checkTask({ signal });
     this.#update(true);
     if (!this.#session)
       throw new RayfrontError('not-allowed', 'toBlob needs a viewer that is in a page and has a `src`');
-    return (await this.#session.settled()).toBlob(options ?? {});
+    return (await this.#session.settled(signal)).toBlob(options ?? {});
   }
 
   /** @internal */
@@ -205,8 +208,7 @@ export class RayfrontViewer extends Base {
     }
     const isRevealed = this.reveal !== 'manual' || this.#isDismissed;
     if (this.#session) {
-      if (changed.has('environmentImage') || changed.has('skyboxImage')) void this.#session.relight();
-      if (changed.size > 0) this.#session.stage?.update((name) => changed.has(name));
+      this.#session.update(changed);
     } else if (url && (mustLoad || this.loading === 'eager' || (this.#isNear && isRevealed))) {
       this.#session = this.#open(url);
     }

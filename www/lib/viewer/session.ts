@@ -1,6 +1,8 @@
+import { abortable } from '../abortable.js';
 import { messageOf } from '../error.js';
 import type { PictureSettings } from '../path-tracer-types.js';
 import type { Progress } from '../task.js';
+import type { ViewerAttributes } from './attributes.js';
 import { sharedEnvironment, sharedGpu } from './shared.js';
 import { Stage } from './stage.js';
 import type { Host } from './types.js';
@@ -14,12 +16,15 @@ const BUILT_IN = ['neutral', 'legacy'];
 export class Session {
   /** Once it is loaded. */
   stage: Stage | undefined;
-  readonly ready: Promise<Stage>;
+  readonly #ready: Promise<Stage>;
   readonly #host: Host;
   readonly #ended = new AbortController();
   /** What holds the environments in use, and those on their way. */
   readonly #leases: AbortController[] = [];
-  #lighting: Promise<PictureSettings> | undefined;
+  #lighting: PictureSettings = {};
+  /** Resolves once the environments last asked for are in. */
+  #lit: Promise<void> | undefined;
+  #onLit: (() => void) | undefined;
   #progress = -1;
 
   constructor(
@@ -27,8 +32,8 @@ export class Session {
     readonly url: string,
   ) {
     this.#host = host;
-    this.ready = this.#load();
-    this.ready.then(
+    this.#ready = this.#load();
+    this.#ready.then(
       () => {
         this.#report(1);
         if (!this.#ended.signal.aborted) host.emit('load', { url });
@@ -40,26 +45,21 @@ export class Session {
     );
   }
 
-  /** Fetches the environments that the attributes name. The old ones stay until then. */
-  relight(): Promise<PictureSettings> {
-    const lease = new AbortController();
-    this.#leases.push(lease);
-    const lighting = this.#fetchLighting(lease.signal).then((settings) => {
-      if (this.#lighting !== lighting || this.#ended.signal.aborted) return settings;
-      this.stage?.tracer.set(settings);
-      for (const old of this.#leases.splice(0, this.#leases.indexOf(lease))) old.abort();
-      this.#host.emit('environment-change', null);
-      return settings;
-    });
-    // Where there is no device, the model's load says so.
-    lighting.catch(() => undefined);
-    return (this.#lighting = lighting);
+  /** Applies the attributes that changed. Before the load ends, only the environments need to hear of it. */
+  update(changed: ReadonlySet<keyof ViewerAttributes>): void {
+    if (changed.has('environmentImage') || changed.has('skyboxImage')) this.#relight();
+    try {
+      if (changed.size > 0) this.stage?.update((name) => changed.has(name));
+    } catch (error) {
+      this.#fail('model', error as Error);
+    }
   }
 
   /** Waits for the model, and for the environments last asked for. */
-  async settled(): Promise<Stage> {
-    const stage = await this.ready;
-    await this.#lighting;
+  async settled(signal: AbortSignal | undefined): Promise<Stage> {
+    const either = AbortSignal.any(signal ? [signal, this.#ended.signal] : [this.#ended.signal]);
+    const stage = await abortable(this.#ready, either);
+    await abortable(this.#lit!, either);
     return stage;
   }
 
@@ -80,26 +80,39 @@ export class Session {
       signal.addEventListener('abort', () => resource.destroy());
       return resource;
     };
-    void this.relight();
+    this.#relight();
     queueMicrotask(() => this.#report(0));
     const gpu = await sharedGpu(this.#host.gpuOptions);
     const onProgress = ({ done, total }: Progress): void =>
       this.#report((DOWNLOAD_SHARE * done) / (total || Infinity));
     const scene = own(await gpu.loadScene(this.url, { signal, onProgress }));
     this.#report((1 + DOWNLOAD_SHARE) / 2);
-    const tracer = own(await gpu.createPathTracer({ scene, ...(await this.#latestLighting()) }));
-    tracer.set(await this.#latestLighting());
+    await abortable(this.#lit!, signal);
+    const tracer = own(await gpu.createPathTracer({ scene, ...this.#lighting }));
+    await abortable(this.#lit!, signal);
+    tracer.set(this.#lighting);
     const stage = (this.stage = new Stage(this.#host, gpu, tracer, (error) => this.#fail('model', error)));
     stage.update(() => true);
     return stage;
   }
 
-  async #latestLighting(): Promise<PictureSettings> {
-    for (;;) {
-      const lighting = this.#lighting!;
-      const settings = await lighting;
-      if (lighting === this.#lighting) return settings;
-    }
+  /** Fetches the environments that the attributes name. The old ones stay until then. */
+  #relight(): void {
+    const lease = new AbortController();
+    this.#leases.push(lease);
+    if (!this.#onLit) this.#lit = new Promise((resolve) => (this.#onLit = resolve));
+    const apply = (lighting: PictureSettings): void => {
+      if (lease !== this.#leases.at(-1) || this.#ended.signal.aborted) return;
+      this.#onLit!();
+      [this.#lighting, this.#onLit] = [lighting, undefined];
+      this.stage?.tracer.set(lighting);
+      for (const old of this.#leases.splice(0, this.#leases.length - 1)) old.abort();
+      this.#host.emit('environment-change', null);
+    };
+    this.#fetchLighting(lease.signal)
+      .then(apply)
+      // Where there is no device, the model's load says so.
+      .catch((error) => this.stage && this.#fail('environment', error));
   }
 
   /** A picture that fails is reported, and left out. */

@@ -6,7 +6,10 @@ import type { Gpu, GpuOptions } from '../gpu.js';
 const FRAME_BUDGET = 12;
 
 let device: Promise<Gpu> | undefined;
-const environments = new Map<string, { loading: Promise<Environment>; users: number }>();
+const environments = new Map<
+  string,
+  { loading: Promise<Environment>; stop: AbortController; users: number }
+>();
 const tracing = { time: 0, now: 0, before: 0 };
 
 /** Nothing but the element is downloaded until a viewer loads. After a failure, the next tries again. @internal */
@@ -20,17 +23,26 @@ export function sharedGpu(options: GpuOptions): Promise<Gpu> {
 
 /** The environment at a URL, which is kept until every user's `signal` has aborted. @internal */
 export function sharedEnvironment(gpu: Gpu, url: string, signal: AbortSignal): Promise<Environment> {
-  const entry = environments.get(url) ?? { loading: gpu.loadEnvironment(url), users: 0 };
-  environments.set(url, entry);
-  entry.users++;
-  signal.addEventListener('abort', () => {
+  if (!environments.has(url)) {
+    const stop = new AbortController();
+    environments.set(url, { loading: gpu.loadEnvironment(url, { signal: stop.signal }), stop, users: 0 });
+  }
+  const entry = environments.get(url)!;
+  const forget = (): unknown => environments.get(url) === entry && environments.delete(url);
+  // The next to ask tries again.
+  entry.loading.catch(forget);
+  const release = (): void => {
     if (--entry.users > 0) return;
-    environments.delete(url);
+    forget();
+    entry.stop.abort();
     entry.loading.then(
       (environment) => environment.destroy(),
       () => undefined,
     );
-  });
+  };
+  entry.users++;
+  // A viewer whose `src` changes asks for it again within the same task.
+  signal.addEventListener('abort', () => setTimeout(release));
   return entry.loading;
 }
 

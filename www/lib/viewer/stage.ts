@@ -24,6 +24,9 @@ export class Stage {
   readonly #controls: Controls<OrbitOptions>;
   #aspect = 1;
   #budget = 0;
+  #isNew = true;
+  /** While stills are rendered: how many, and whether the animation goes on after the last. */
+  #held: { stills: number; plays: boolean } | undefined;
 
   constructor(
     { viewer, chrome: { canvas }, emit, onPicture }: Host,
@@ -56,6 +59,17 @@ export class Stage {
     return this.tracer.scene;
   }
 
+  get playing(): boolean {
+    return this.#held?.plays ?? this.scene.playing;
+  }
+
+  setPlaying(plays: boolean): void {
+    if (this.scene.animations.length === 0) return;
+    if (this.#held) this.#held.plays = plays;
+    else if (plays) this.scene.play();
+    else this.scene.pause();
+  }
+
   /** Applies the attributes. What the user or a script has changed since stays, unless `changed` names it. */
   update(changed: (name: keyof ViewerAttributes) => boolean): void {
     const { scene, framing } = this;
@@ -67,9 +81,11 @@ export class Stage {
     this.tracer.set(Object.fromEntries(settings.filter(([setting]) => isChanged(setting))));
 
     if (changed('variantName')) scene.variant = known(variantName, scene.variants, 'variant') ?? null;
-    if (changed('animationName') && (this.#viewer.animationName || scene.playing))
-      this.#pose(autoplay || scene.playing);
+    // A new model keeps its rest pose, unless it is asked for another.
+    if (changed('animationName') && (this.#viewer.animationName || !this.#isNew))
+      this.#pose(autoplay || this.playing);
     else if (changed('autoplay') && autoplay) this.#pose(true);
+    this.#isNew = false;
 
     const orbit = framing.orbit(cameraOrbit, fieldOfView);
     this.#controls.set({
@@ -83,7 +99,9 @@ export class Stage {
       const old = this.tracer.camera;
       const target = changed('cameraTarget') ? framing.target(this.#viewer.cameraTarget) : old.target;
       const position = positionOf(changed('cameraOrbit') ? orbit : orbitOf(old.position, old.target), target);
-      this.tracer.set({ camera: { position, target, fovY: framing.fovY(fieldOfView, this.#aspect) } });
+      this.tracer.set({
+        camera: { ...old, position, target, fovY: framing.fovY(fieldOfView, this.#aspect) },
+      });
       this.#emit('camera-change', { source: 'none' });
     }
   }
@@ -100,16 +118,18 @@ export class Stage {
     const { scene, tracer } = this;
     const [across, down] = [this.#viewer.clientWidth || 300, this.#viewer.clientHeight || 150];
     const scale = width ? width / across : height ? height / down : devicePixelRatio;
+    const scaled = (side: number): number => Math.max(Math.ceil(side * scale - 0.5), 1);
     const size = {
-      width: width ?? Math.ceil(across * scale - 0.5),
-      height: height ?? Math.ceil(down * scale - 0.5),
+      width: width ?? scaled(across),
+      height: height ?? scaled(down),
     };
     const camera = {
       ...tracer.camera,
       fovY: this.framing.fovY(this.#viewer.fieldOfView, size.width / size.height),
     };
-    const wasPlaying = scene.playing;
+    const held = (this.#held ??= { stills: 0, plays: scene.playing });
     scene.pause();
+    held.stills++;
     try {
       const picture = await tracer.render({
         ...size,
@@ -120,7 +140,8 @@ export class Stage {
       });
       return await picture.toBlob(mimeType, qualityArgument);
     } finally {
-      if (wasPlaying && !scene.destroyed) scene.play();
+      if (--held.stills === 0) this.#held = undefined;
+      if (!this.#held && held.plays && !scene.destroyed) scene.play();
     }
   }
 
@@ -133,7 +154,8 @@ export class Stage {
     const names = scene.animations.map(({ name }) => name);
     if (names.length === 0) return;
     const animation = known(this.#viewer.animationName, names, 'animation') ?? 0;
-    scene.play(animation, { time: 0, speed: plays ? 1 : 0 });
+    scene.play(animation, { time: 0, speed: 0 });
+    this.setPlaying(plays);
   }
 
   #prepare({ width, height, time, delta, input }: Frame): void {

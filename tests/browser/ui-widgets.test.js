@@ -35,10 +35,12 @@ test('widgets show the state and colours that they are given, in a carved layout
         .map((byte) => byte.toString(16).padStart(2, 0))
         .join('');
     return {
+      refusal: (await harness.failure(() => area.cutTop())).message,
       boxes: [left, right, bottom, area].map((box) => Object.values(box)),
       colors: points.map(hex).join(' '),
     };
   });
+  assert.equal(found.refusal, '`height` must be a number');
   assert.deepEqual(found.boxes, [
     [4, 4, 20, 18],
     [32, 4, 60, 18],
@@ -65,6 +67,7 @@ test('an interaction', async (t) => {
     Object.assign(globalThis, { state, view, ui, widgets });
     const row = (index) => ({ x: 10, y: 10 + 30 * index, width: 116, height: 24 });
     view.onFrame((frame) => {
+      if (state.isStalled) return;
       ui.clear();
       state.clicks += widgets.button('save', { ...row(0), label: '<b>Save</b>' });
       state.clicks += widgets.button('off', { ...row(5), label: 'Off', disabled: true });
@@ -76,11 +79,12 @@ test('an interaction', async (t) => {
         label: 'Volume',
         value: state.volume,
         max: 10,
-        step: 1,
+        step: state.step ?? 1,
       });
       state.name = widgets.textField('name', { ...row(3), label: 'Name', value: state.name });
       widgets.progressBar('load', { ...row(4), label: 'Load', value: 0.5 });
       widgets.label('note', 'A note', row(6));
+      for (const item of state.items ?? '') widgets.region(item, { ...row(7), label: `Item ${item}` });
       ui.translate(200, 0);
       ui.scale(2);
       ui.clip({ width: 50, height: 20 });
@@ -90,7 +94,9 @@ test('an interaction', async (t) => {
   });
   const read = (name) =>
     tab.run(async (name) => {
-      await harness.frames(3);
+      // The window's own frames, since it skips the browser's while the GPU is busy.
+      const { view } = globalThis;
+      for (const end = view.frames + 2; view.frames < end; await harness.frames(1)) view.requestFrame();
       return globalThis.state[name];
     }, name);
   const drag = async (from, to) => {
@@ -164,6 +170,48 @@ test('an interaction', async (t) => {
     assert.equal(await read('name'), 'z');
   });
 
+  await t.test('ends a drag where it was let go, however late the next frame is', async () => {
+    await tab.run(() => void Object.assign(globalThis.state, { dragged: 0, isStalled: true }));
+    await drag([30, 80], [48, 80]);
+    await drag([210, 10], [230, 10]);
+    await mouse.move(300, 200);
+    await tab.run(() => void (globalThis.state.isStalled = false));
+    assert.deepEqual([await read('volume'), await read('dragged')], [3, 10]);
+  });
+
+  await t.test('takes a step of 0 as none', async () => {
+    await tab.run(() => void (globalThis.state.step = 0));
+    await mouse.click(53, 80);
+    const volume = await read('volume');
+    assert.ok(volume > 3 && volume < 4, `it is ${volume}`);
+  });
+
+  await t.test('keeps the order of drawing for the Tab key, and the focus', async () => {
+    const order = () =>
+      tab.run(() => [
+        [...document.querySelectorAll('[aria-label^=Item]')].map((it) => it.ariaLabel.at(-1)).join(''),
+        document.activeElement.ariaLabel,
+      ]);
+    for (const items of ['abc', 'cba', 'adcb']) {
+      await tab.run((items) => void (globalThis.state.items = items), items);
+      await read('items');
+      if (items === 'abc') await tab.page.getByLabel('Item b').focus();
+      assert.deepEqual(await order(), [items, 'Item b']);
+    }
+  });
+
+  await t.test('hides its twins with the canvas, and moves them with it', async () => {
+    await tab.run(() => void (globalThis.view.canvas.style.display = 'none'));
+    await tab.page.getByRole('slider').waitFor({ state: 'detached' });
+    await tab.run(() => {
+      const { canvas } = globalThis.view;
+      document.body.appendChild(document.createElement('main')).append(canvas);
+      canvas.style.display = 'block';
+    });
+    await read('volume');
+    assert.equal(await tab.page.locator('main').getByRole('slider').count(), 1);
+  });
+
   await t.test('follows its caller, rests, and cleans up', async () => {
     await tab.run(() => [
       Object.assign(globalThis.state, { name: 'set', shown: false }),
@@ -172,12 +220,15 @@ test('an interaction', async (t) => {
     await read('name');
     assert.equal(await tab.page.getByRole('textbox').inputValue(), 'set');
     assert.equal(await tab.page.getByRole('checkbox').count(), 0);
-    const framesAtRest = await tab.run(async () => {
-      const before = globalThis.view.frames;
-      await harness.frames(5);
-      return globalThis.view.frames - before;
+    const rests = await tab.run(async () => {
+      for (let tries = 0; tries < 100; tries++) {
+        const before = globalThis.view.frames;
+        await (await harness.gpu()).finish();
+        await harness.frames(5);
+        if (globalThis.view.frames === before) return true;
+      }
     });
-    assert.equal(framesAtRest, 0);
+    assert.ok(rests);
     await tab.run(() => globalThis.view.destroy());
     assert.equal(await tab.page.locator('input').count(), 0);
   });

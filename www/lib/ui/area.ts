@@ -1,4 +1,4 @@
-import { rect } from './arguments.js';
+import { number, rect } from './arguments.js';
 import type { Rect } from './types.js';
 
 /** A rectangle to carve a layout from. Each cut removes a strip, and a gap after it, and returns the strip. */
@@ -31,14 +31,15 @@ export class Area implements Rect {
 
   /** A new area, smaller by this much on each side. */
   inset(x: number, y: number = x): Area {
-    const [width, height] = [Math.max(this.width - 2 * x, 0), Math.max(this.height - 2 * y, 0)];
+    const width = Math.max(this.width - 2 * number('x', x), 0);
+    const height = Math.max(this.height - 2 * number('y', y), 0);
     return new Area({ x: this.x + x, y: this.y + y, width, height });
   }
 
   #cut(start: 'x' | 'y', side: 'width' | 'height', length: number, gap: number, isFromEnd: boolean): Area {
     const strip = new Area(this);
-    strip[side] = Math.max(Math.min(length, this[side]), 0);
-    const removed = Math.min(strip[side] + gap, this[side]);
+    strip[side] = Math.max(Math.min(number(side, length), this[side]), 0);
+    const removed = Math.min(strip[side] + number('gap', gap), this[side]);
     if (isFromEnd) strip[start] += this[side] - strip[side];
     else this[start] += removed;
     this[side] -= removed;

@@ -77,6 +77,8 @@ export class Interaction {
     this.#cleanUps = [
       ...this.#pointer.cleanUps,
       window.on('destroy', () => this.destroy()),
+      // A canvas that is hidden or removed has no more frames.
+      window.on('resize', ({ detail }) => this.#mirrors.setHidden(!detail.width || !detail.height)),
       () => listening.abort(),
       () => ui.afterDraw.delete(endFrame),
     ];
@@ -115,9 +117,9 @@ export class Interaction {
 
   slider(id: string, options: T.SliderOptions): number {
     const [region, mirror] = this.#track(id, options, 'input range');
-    const { x = 0, width, min = 0, max = 1, step = 'any' } = options;
+    const { x = 0, width, min = 0, max = 1, step } = options;
     const [{ element }, [inset]] = [mirror, this.#insets];
-    mirror.describe({ min, max, step });
+    mirror.describe({ min, max, step: step || 'any' });
     // The element clamps the value, and rounds it to the step.
     const dragged = min + ((max - min) * (region.x - x - inset)) / (width - 2 * inset);
     if (!mirror.isUsed) element.value = String(region.pressed ? dragged : options.value);
@@ -196,12 +198,13 @@ export class Interaction {
     mirror?.describe({ 'aria-label': options.label, disabled: options.disabled });
 
     const isOn = !options.disabled;
-    const pressed = isOn && (pointer.held === id || pointer.ended.has(id));
+    const drag = isOn ? pointer.dragOf(id) : undefined;
+    const pressed = drag !== undefined;
     const clicked = isOn && (pointer.clicked.has(id) || Boolean(mirror?.isUsed));
     // What the caller does with it shows in the next frame.
     if (pressed || clicked) this.#window.requestFrame();
-    const [x, y] = spot.local(pointer.position);
-    const [fromX, fromY] = pressed ? spot.local(pointer.before) : [NaN, NaN];
+    const [x, y] = spot.local(drag?.[1] ?? pointer.position);
+    const [fromX, fromY] = drag ? spot.local(drag[0]) : [NaN, NaN];
     const focused = Boolean(mirror?.element.matches(':focus-visible'));
     const hovered = isOn && pointer.hovered === id;
     return [{ hovered, pressed, clicked, focused, x, y, dx: x - fromX || 0, dy: y - fromY || 0 }, mirror];

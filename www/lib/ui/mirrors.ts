@@ -62,7 +62,6 @@ export class Mirrors {
   readonly #onChange: () => void;
   #shown = new Map<string, Mirror>();
   #next = new Map<string, Mirror>();
-  #last: Element | undefined;
   #place = '';
 
   constructor(canvas: HTMLCanvasElement, onChange: () => void) {
@@ -80,21 +79,28 @@ export class Mirrors {
     if (mirror?.kind !== kind) {
       mirror?.element.remove();
       mirror = new Mirror(this.#canvas.ownerDocument, kind, this.#onChange);
-      if (this.#last?.parentNode) this.#last.after(mirror.element);
-      else this.#layer.prepend(mirror.element);
     }
     mirror.moveTo(spot);
     this.#next.set(spot.id, mirror);
-    this.#last = mirror.element;
     return mirror;
   }
 
-  /** Removes those that were not shown again. */
+  setHidden(isHidden: boolean): void {
+    this.#layer.hidden = isHidden;
+  }
+
+  /** Removes those that were not shown again, and puts the rest in order. */
   endFrame(): void {
     for (const [id, { element }] of this.#shown) if (!this.#next.has(id)) element.remove();
-    [this.#shown, this.#next, this.#last] = [this.#next, new Map(), undefined];
-    this.#shown.forEach((mirror) => (mirror.isUsed = mirror.isDoubleClicked = false));
-    if (!this.#layer.isConnected) this.#canvas.after(this.#layer);
+    [this.#shown, this.#next] = [this.#next, new Map()];
+    let following = this.#layer.firstChild;
+    for (const mirror of this.#shown.values()) {
+      mirror.isUsed = mirror.isDoubleClicked = false;
+      // A move would take the focus away, so the others go around the one that has it.
+      if (mirror.element === following || mirror.hasFocus) following = mirror.element.nextSibling;
+      else this.#layer.insertBefore(mirror.element, following);
+    }
+    if (this.#layer.parentNode !== this.#canvas.parentNode) this.#canvas.after(this.#layer);
     const { offsetLeft, offsetTop, clientLeft, clientTop, clientWidth, clientHeight } = this.#canvas;
     const corner = `left:${offsetLeft + clientLeft}px;top:${offsetTop + clientTop}px`;
     const place = `${UNSEEN};overflow:clip;${corner};width:${clientWidth}px;height:${clientHeight}px`;

@@ -4,6 +4,7 @@ import { rect } from './arguments.js';
 import type { Rect } from './types.js';
 
 type Point = readonly [number, number];
+type Drag = readonly [from: Point, to: Point];
 
 function apply(matrix: Float32Array, [x, y]: Point): Point {
   return [matrix[0] * x + matrix[2] * y + matrix[4], matrix[1] * x + matrix[3] * y + matrix[5]];
@@ -43,17 +44,17 @@ export class Spot {
 /** Follows one pointer over the spots of the latest frame. Later spots lie over earlier ones. @internal */
 export class Pointer {
   position: Point = [NaN, NaN];
-  /** Where the press was at the last frame, or where it began since. */
-  before: Point = [NaN, NaN];
   /** During a press, only the spot that it began on can be. */
   hovered: string | undefined;
   /** The spot that a press began on, while it lasts. */
   held: string | undefined;
   /** What happened since the last frame, however briefly. */
   readonly began = new Set<string>();
-  readonly ended = new Set<string>();
   readonly clicked = new Set<string>();
   readonly cleanUps: (() => void)[];
+  /** Where the press was at the last frame, or where it began since. */
+  #before: Point = [NaN, NaN];
+  readonly #ended = new Map<string, Drag>();
   #spots: Spot[] = [];
   #pressing: number | undefined;
   #isOver = false;
@@ -63,9 +64,14 @@ export class Pointer {
     this.cleanUps = types.map((type) => input.on(type, ({ detail }) => this.#follow(type, detail)));
   }
 
+  /** How a press on a spot moved since the last frame, up to its release. Undefined if there was none. */
+  dragOf(id: string): Drag | undefined {
+    return this.held === id ? [this.#before, this.position] : this.#ended.get(id);
+  }
+
   endFrame(spots: Spot[]): void {
-    [this.#spots, this.before] = [spots, this.position];
-    for (const set of [this.began, this.ended, this.clicked]) set.clear();
+    [this.#spots, this.#before] = [spots, this.position];
+    for (const set of [this.began, this.#ended, this.clicked]) set.clear();
     this.#findHovered();
   }
 
@@ -75,10 +81,10 @@ export class Pointer {
     if (this.#isOver) this.position = [x, y];
     this.#findHovered();
     if (type === 'pointerdown' && native.button === 0) {
-      [this.held, this.before, this.#pressing] = [this.hovered, this.position, id];
+      [this.held, this.#before, this.#pressing] = [this.hovered, this.position, id];
       if (this.held !== undefined) this.began.add(this.held);
     } else if (type === 'pointerup' || type === 'pointercancel') {
-      if (this.held !== undefined) this.ended.add(this.held);
+      if (this.held !== undefined) this.#ended.set(this.held, [this.#before, this.position]);
       if (this.held !== undefined && this.held === this.hovered) this.clicked.add(this.held);
       this.held = this.#pressing = undefined;
     }

@@ -2,8 +2,9 @@
 import { createDom, createGpu, createRouter } from 'rayfront';
 import { reflect, translate } from 'rayfront/shader';
 import { Draft, png } from './gltf-helper.js';
-import { making, method, task } from './misuse-helper.js';
-import { uiCalls } from './misuse-ui-calls.js';
+import { inFrame, making, method, task } from './misuse-helper.js';
+import { fontCalls, uiCalls, widgetCalls } from './misuse-ui-calls.js';
+import { viewerCalls } from './misuse-viewer-calls.js';
 
 const positions = new Float32Array([-1, -1, 0, 1, -1, 0, 0, 1, 0]);
 const matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -12,22 +13,6 @@ const camera = { position: [0, 0, 3], target: [0, 0, 0], up: [0, 1, 0], fovY: 45
 const POSE = { translation: [0, 0, 0], rotation: [0, 0, 0, 1], scale: [1, 1, 1] };
 const LIGHT = { type: 'spot', color: '#fff', intensity: 1, range: 5, innerAngle: 5, outerAngle: 30 };
 const region = { x: 0, y: 0, width: 1, height: 1 };
-
-/** Settles as `action` does in the next frame, or when there can be none. */
-function inFrame(view, action) {
-  return new Promise((resolve, reject) => {
-    view.on('destroy', resolve);
-    view.resize(4, 4);
-    const stop = view.onFrame((frame) => {
-      stop();
-      try {
-        resolve(action(frame));
-      } catch (error) {
-        reject(error);
-      }
-    });
-  });
-}
 
 /** One resource of each kind. */
 export async function resourcesOf(gpu) {
@@ -56,6 +41,10 @@ export const STAGES = `struct Payload { tint: vec3f }
 
 export const topics = {
   ui: uiCalls,
+  widgets: widgetCalls,
+  fonts: fontCalls,
+  'three.js': async (gpu) => (await import('./misuse-three-calls.js')).threeCalls(gpu),
+  viewer: viewerCalls,
 
   async resources(gpu, { buffer, texture }) {
     const { heap } = gpu;

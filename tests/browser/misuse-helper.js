@@ -42,6 +42,22 @@ export const making = (object, name, use, ...good) => [
   ...good,
 ];
 
+/** Settles as `action` does in the next frame, or when there can be none. */
+export function inFrame(view, action) {
+  return new Promise((resolve, reject) => {
+    view.on('destroy', resolve);
+    view.resize(4, 4);
+    const stop = view.onFrame((frame) => {
+      stop();
+      try {
+        resolve(action(frame));
+      } catch (error) {
+        reject(error);
+      }
+    });
+  });
+}
+
 const isPlain = (value) => Array.isArray(value) || value?.constructor === Object;
 
 /** Every place in a value, as a list of keys. Of a list of numbers, only the first. */
@@ -71,7 +87,7 @@ function oddResources({ good, destroyed, foreign }, value) {
 }
 
 /** `gpu-error` means that a bad value got as far as WebGPU. */
-const isNamed = (error) => error instanceof RayfrontError && error.code !== 'gpu-error';
+export const isNamed = (error) => error instanceof RayfrontError && error.code !== 'gpu-error';
 
 async function attempt(call, args) {
   let timer;

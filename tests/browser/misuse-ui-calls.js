@@ -1,5 +1,5 @@
 // Good calls of the UI. Each is drawn afterwards, as that is where a bad value would show.
-import { making, method, task } from './misuse-helper.js';
+import { inFrame, making, method, task } from './misuse-helper.js';
 
 export async function uiCalls(gpu, { texture }) {
   const ui = await gpu.createUi();
@@ -69,5 +69,54 @@ export async function uiCalls(gpu, { texture }) {
     caretAt: method(ui, 'caretAt', 'ab', 1, {}),
     indexAt: method(ui, 'indexAt', 'ab', { x: 1, y: 1 }, {}),
     render: method(ui, 'render', { width: 2, height: 2, pixelRatio: 1, background: '#123', ...task }),
+  };
+}
+
+export async function widgetCalls(gpu) {
+  const ui = await gpu.createUi();
+  const view = gpu.createWindow(document.body.appendChild(document.createElement('canvas')), {
+    redraw: 'on-demand',
+  });
+  const widgets = ui.createInteraction(view);
+  const drawn = (name, ...good) => [
+    async (...args) => {
+      ui.clear();
+      widgets[name](...args);
+      await inFrame(view, (frame) => frame.draw(ui));
+    },
+    ...good,
+  ];
+  const box = { width: 3, height: 3 };
+  const area = (name, ...good) => [(...args) => ui.area(ui.area(box)[name](...args)), ...good];
+  return {
+    createInteraction: making(ui, 'createInteraction', null, view),
+    region: drawn('region', 'a', { ...box, x: 0, label: 'a', disabled: false }),
+    label: drawn('label', 'b', 'a', { ...box, align: 'center', color: 'red', size: 9 }),
+    button: drawn('button', 'c', { ...box, label: 'a', font: 'serif', colors: { text: 'red' } }),
+    checkbox: drawn('checkbox', 'd', { ...box, checked: true }),
+    slider: drawn('slider', 'e', { ...box, value: 0.5, min: 0, max: 1, step: 0.1 }),
+    progressBar: drawn('progressBar', 'f', { ...box, value: 0.5, max: 1 }),
+    textField: drawn('textField', 'g', { ...box, value: 'ab', placeholder: 'a', size: 9 }),
+    area: method(ui, 'area', { ...box, x: 0 }),
+    cutLeft: area('cutLeft', 1, 1),
+    inset: area('inset', 1, 1),
+  };
+}
+
+export async function fontCalls(gpu) {
+  const ui = await gpu.createUi();
+  const file = await (await fetch('/data/fonts/MonaSans-VariableFont.ttf')).blob();
+  const draw = async (style) => {
+    ui.clear();
+    ui.text('fi', { x: 0, y: 0, ...style });
+    await ui.render({ width: 4, height: 4 });
+  };
+  const font = await gpu.loadFont(file);
+  return {
+    loadFont: making(gpu, 'loadFont', (font) => draw({ font }), file, task),
+    text: [
+      draw,
+      { font: [font], size: 9, weight: 400, variations: { wdth: 100 }, features: { liga: false } },
+    ],
   };
 }

@@ -72,6 +72,15 @@ function callsOn(gpu) {
       edited((scene, count) => scene.materials[0].set({ roughness: (count % 9) / 9 })),
     ],
     'node.set': [models, edited((scene, count) => scene.nodes[0].set({ translation: [count % 9, 0, 0] }))],
+    'move an emitter, and render one pixel': [
+      { '32 triangles': hills(4), '100,000': hills(224) },
+      async (shape) => {
+        const scene = gpu.createScene();
+        const node = await scene.addMesh({ ...shape, material: { emissive: [1, 1, 1] } });
+        const tracer = await gpu.createPathTracer({ scene, width: 1, height: 1, samples: 1 });
+        return (count) => (node.set({ translation: [count + 1, 0, 0] }), tracer.render());
+      },
+    ],
     'scene.raycast': [
       models,
       async (path) =>

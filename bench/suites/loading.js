@@ -1,4 +1,4 @@
-// From a model's bytes to a scene that rays can hit, and the longest that the page was blocked meanwhile.
+// From a model's bytes to a scene that rays can hit, and the longest that the page was blocked until it has a tracer.
 //   rounds=3
 import { createGpu } from 'rayfront';
 import { longestTask, median, timeOnce } from '../lib/measure.js';
@@ -22,8 +22,9 @@ export default async function ({ params, report }) {
       let scene;
       round.blocked = await longestTask(async () => {
         round.loaded = await timeOnce(async () => (scene = await gpu.loadScene(file)));
+        round.ready = round.loaded + (await timeOnce(() => gpu.finish()));
+        (await gpu.createPathTracer({ scene })).destroy();
       });
-      round.ready = round.loaded + (await timeOnce(() => gpu.finish()));
       round.triangles = scene.triangleCount;
       scene.destroy();
       rounds.push(round);

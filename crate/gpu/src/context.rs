@@ -113,7 +113,7 @@ impl Gpu {
         self.discard_recording();
         drop(self.0.shared.take());
         self.0.recovery.close();
-        self.link().device.destroy();
+        self.link().retire();
     }
 }
 

@@ -88,6 +88,24 @@ pub(crate) struct Link {
     pub is_lost: Arc<AtomicBool>,
 }
 
+impl Link {
+    /// Destroys the device once its work is done. Firefox freezes a tab whose device goes while it shows a frame.
+    pub fn retire(&self) {
+        let device = self.device.clone();
+        #[cfg(target_arch = "wasm32")]
+        {
+            let (sender, done) = futures_channel::oneshot::channel::<()>();
+            self.queue.on_submitted_work_done(|| drop(sender));
+            wasm_bindgen_futures::spawn_local(async move {
+                let _ = done.await;
+                device.destroy();
+            });
+        }
+        #[cfg(not(target_arch = "wasm32"))]
+        device.destroy();
+    }
+}
+
 pub(crate) fn instance() -> wgpu::Instance {
     wgpu::Instance::new(match cfg!(target_arch = "wasm32") {
         true => wgpu::InstanceDescriptor::new_without_display_handle(),

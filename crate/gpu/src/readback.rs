@@ -65,10 +65,10 @@ impl Readback {
         let allocations = self.gpu.allocations();
         let is_mapped = self.is_mapped().await;
         allocations.await;
+        self.gpu.check_alive()?;
         if is_mapped {
             return Ok(());
         }
-        self.gpu.check_alive()?;
         // A device that cannot map four bytes either is lost, whether or not it has said so yet.
         if Rc::ptr_eq(&self.link, &self.gpu.link()) && self.gpu.read_back(4, |_, _| {}).is_mapped().await {
             bail!(OutOfMemory, "there is no memory to read back {} bytes", self.size);

@@ -157,7 +157,7 @@ impl Gpu {
         self.check_alive().inspect_err(|_| link.device.destroy())?;
         self.0.recovery.observe(&link);
         self.discard_recording();
-        self.0.link.replace(Rc::new(link)).device.destroy();
+        self.0.link.replace(Rc::new(link)).retire();
         self.begin_epoch(false);
         Ok(())
     }

@@ -28,6 +28,23 @@ test('GLSL and SPIR-V run as compute passes, with push constants as a uniform', 
   }
 });
 
+test('members whose names end in a digit take their values', async () => {
+  const code = `#version 450
+    layout(binding = 0) uniform Lens { float k1; float k2; } lens;
+    layout(binding = 1) buffer Result { float value; };
+    void main() { value = lens.k1 - lens.k2; }`;
+  const result = await inPage(async (code) => {
+    const gpu = await harness.gpu();
+    const [pass, Result] = [
+      await gpu.createComputePass({ language: 'glsl', code }),
+      gpu.createBuffer(new Float32Array(1)),
+    ];
+    pass.dispatch({ workgroups: 1, bindings: { lens: { k1: 5, k2: 2 }, Result } });
+    return [...(await Result.read())];
+  }, code);
+  assert.deepEqual(result, [3]);
+});
+
 test('SPIR-V brings atomics and specialisation constants', async () => {
   const buffers = { Counts: new Uint32Array(4), Samples: Uint32Array.of(0, 1, 2, 3, 4, 5, 6, 9) };
   assert.deepEqual((await dispatch('histogram.spv', {}, buffers))[0], [2, 3, 2, 1]);

@@ -102,6 +102,44 @@ test('includes and defines are filled in, in untidy files too', async () => {
   assert.deepEqual([await size(), await size({ depth: 2 })], [null, [7, 5, 2]]);
 });
 
+test('#pragma once counts only the branches that are taken', async () => {
+  const includes = { a: '#include "c"', b: '#include "c"', c: '#pragma once\nconst int SIZE = 3;' };
+  const main = 'layout(local_size_x = SIZE) in;\nvoid main() {}';
+  for (const head of [
+    '#ifdef A\n#include "a"\n#else\n#include "b"\n#endif',
+    '#if A\n#include "a"\n#endif\n#include "b"',
+  ]) {
+    for (const defines of [{ A: 1 }, head.includes('ifdef') ? {} : { A: 0 }]) {
+      const { entryPoints } = await reflect(`${head}\n${main}`, { ...compute, includes, defines });
+      assert.deepEqual(entryPoints[0].workgroupSize, [3, 1, 1]);
+    }
+  }
+});
+
+test("defines go with WGSL's directives, and lines may end in CR alone", async () => {
+  for (const end of ['\n', '\r']) {
+    const lines = [
+      '// Halves.',
+      'enable f16;',
+      '#include "y"',
+      '@compute @workgroup_size(X, Y) fn main() {}',
+    ];
+    const { entryPoints } = await reflect(lines.join(end), {
+      includes: { y: 'const Y = 5;' },
+      defines: { X: 7 },
+    });
+    assert.deepEqual(entryPoints[0].workgroupSize, [7, 5, 1]);
+  }
+});
+
+test('subgroups keep their directive, and entry points their names, by way of SPIR-V', async () => {
+  const source = `enable subgroups;
+    @group(0) @binding(0) var<storage, read_write> sum: u32;
+    @compute @workgroup_size(4) fn pass2() { sum = subgroupAdd(1u); }`;
+  assert.match(await translate(await translate(source, { to: 'spirv' })), /^enable subgroups;[^]*fn pass2\(/);
+  assert.doesNotMatch(await translate(sprite), /enable/);
+});
+
 test('an error names its file and line', async () => {
   const fails = (source, options, expected) =>
     assert.rejects(translate(source, options), { code: 'invalid-shader', ...expected });

@@ -1,5 +1,6 @@
 /** @module rayfront/shader */
 // The `rayfront/shader` entry. It needs no GPU, and works in Node.
+import { bytesOf } from './bytes.js';
 import { demand, messageOf, RayfrontError } from './error.js';
 import { lazyModule } from './modules.js';
 import type { Reflection, ShaderOptions, ShaderSource, TranslateOptions } from './shader-types.js';
@@ -14,16 +15,13 @@ const loadShaderTools = lazyModule(
   () => new URL('./wasm/shader_bg.wasm', import.meta.url),
 );
 
-function bytesOf(source: ShaderSource): Uint8Array {
-  if (typeof source === 'string') return new TextEncoder().encode(source);
-  if (ArrayBuffer.isView(source)) return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  if (source instanceof ArrayBuffer) return new Uint8Array(source);
-  throw new RayfrontError('invalid-argument', 'a shader must be a string or bytes');
-}
-
 async function call(name: 'translate' | 'reflect', source: ShaderSource, options: ShaderOptions) {
   demand(typeof options === 'object', 'the options must be an object');
-  const [bytes, json] = [bytesOf(source), JSON.stringify(options)];
+  const bytes =
+    typeof source === 'string'
+      ? new TextEncoder().encode(source)
+      : bytesOf(source, 'a shader that is not a string');
+  const json = JSON.stringify(options);
   const wasm = await loadShaderTools();
   try {
     return wasm[name](bytes, json);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use naga::{AddressSpace, GlobalVariable, Module, ResourceBinding};
+use naga::{AddressSpace, GlobalVariable, Module, ResourceBinding, TypeInner};
 use rayfront_error::{Result, ensure};
 
 use crate::options::Slot;
@@ -69,13 +69,19 @@ pub fn bind_push_constants(module: &mut Module, wanted: Option<Slot>) -> Result<
     Ok(())
 }
 
-/// naga writes `image0` as `image0_`. This restores the names of resources, unless WGSL uses the word.
+/// naga writes `image0` as `image0_`. This restores the names that a host uses, unless the word is taken.
 pub fn restore_names(module: &Module, wgsl: &str) -> String {
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    let originals: Vec<_> = (module.global_variables.iter())
-        .filter(|(_, variable)| is_resource(variable))
-        .map(|(_, variable)| name(variable))
-        .filter(|name| name.ends_with(|c: char| c.is_ascii_digit()))
+    let taken: BTreeSet<_> = wgsl.split(|c| !in_word(c)).collect();
+    let members = module.types.iter().flat_map(|(_, ty)| match &ty.inner {
+        TypeInner::Struct { members, .. } => &members[..],
+        _ => &[],
+    });
+    let originals: BTreeSet<_> = (module.global_variables.iter().map(|(_, variable)| name(variable)))
+        .chain(members.filter_map(|member| member.name.as_deref()))
+        .chain(module.overrides.iter().filter_map(|(_, it)| it.name.as_deref()))
+        .chain(module.entry_points.iter().map(|entry| &*entry.name))
+        .filter(|name| name.ends_with(|c: char| c.is_ascii_digit()) && !taken.contains(name))
         .filter(|name| !naga::keywords::wgsl::BUILTIN_IDENTIFIERS.contains(name))
         .collect();
     let mut restored = String::with_capacity(wgsl.len());

@@ -1,5 +1,7 @@
 //! Source text with its includes and defines filled in, and the way back to the user's lines.
 
+use std::collections::BTreeMap;
+
 use rayfront_error::{Result, ensure};
 
 use crate::failure::{Failure, Place};
@@ -22,10 +24,19 @@ pub struct Source {
 
 impl Source {
     pub fn expand(text: &str, language: Input, options: &Options) -> Result<Self> {
-        let mut expander =
-            Expander { source: Self::default(), language, options, open: vec![], once: vec![] };
-        expander.define()?;
+        let (source, open, once, branches) = Default::default();
+        let mut expander = Expander { source, language, options, open, once, branches };
+        // Nothing may come before WGSL's directives. Otherwise the user's text is last, as errors at the end are in it.
+        let mut files = options.includes.values().map(String::as_str).chain([text]);
+        let defines_are_last =
+            language == Input::Wgsl && files.any(|file| lines(file).any(is_wgsl_directive));
+        if !defines_are_last {
+            expander.define()?;
+        }
         expander.include(options.file_name.as_deref().unwrap_or("shader"), text)?;
+        if defines_are_last {
+            expander.define()?;
+        }
         Ok(expander.source)
     }
 
@@ -73,8 +84,10 @@ struct Expander<'a> {
     options: &'a Options,
     /// The files being read, outermost first.
     open: Vec<&'a str>,
-    /// The files that are not to be read again.
-    once: Vec<&'a str>,
+    /// The files that are not to be read again, each with the number of `#if` branches that it was read in.
+    once: BTreeMap<&'a str, usize>,
+    /// How many `#if` branches are open.
+    branches: usize,
 }
 
 impl<'a> Expander<'a> {
@@ -104,7 +117,7 @@ impl<'a> Expander<'a> {
 
     fn include(&mut self, name: &'a str, text: &str) -> Result<()> {
         // A file that comes round to itself has, in working code, a guard that makes it empty.
-        if self.open.contains(&name) || self.once.contains(&name) {
+        if self.open.contains(&name) || self.once.contains_key(name) {
             return Ok(());
         }
         ensure!(
@@ -112,15 +125,23 @@ impl<'a> Expander<'a> {
             LimitExceeded,
             "includes nest over {MAX_INCLUDE_DEPTH} deep"
         );
-        if self.language == Input::Wgsl {
-            // WGSL has no guards, and nothing in it may be declared twice.
-            self.once.push(name);
+        let is_glsl = self.language == Input::Glsl;
+        let has_guard = is_glsl && lines(text).map(directive).any(is_pragma_once);
+        // WGSL has no guards, and nothing in it may be declared twice.
+        if has_guard || !is_glsl {
+            self.once.insert(name, self.branches);
         }
         self.open.push(name);
         let file = self.source.begin_file(name);
+        if has_guard {
+            // Only the preprocessor knows whether the branch of an earlier include was taken.
+            let guard: String = name.bytes().map(|byte| format!("{byte:02X}")).collect();
+            self.source.push(&format!("#ifndef RT_ONCE_{guard}"), file, 1)?;
+            self.source.push(&format!("#define RT_ONCE_{guard}"), file, 1)?;
+        }
         let mut commented = false;
-        for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
-            let directive = line.trim_start().strip_prefix('#').filter(|_| !commented).unwrap_or("").trim();
+        for (line, number) in lines(text).zip(1..) {
+            let directive = if commented { "" } else { directive(line) };
             if let Some(argument) = directive.strip_prefix("include") {
                 let wanted = argument.split(['"', '<', '>']).nth(1).unwrap_or(argument.trim());
                 match self.find(name, wanted) {
@@ -132,15 +153,31 @@ impl<'a> Expander<'a> {
                 }
                 continue;
             }
-            let once = directive.split_whitespace().take(2).eq(["pragma", "once"]);
-            self.once.extend(once.then_some(name));
+            self.follow_branches(directive);
             // naga reads every version as 450, but refuses the lines that name 430 or `310 es`.
-            let dropped = once || directive.starts_with("version") && self.language == Input::Glsl;
-            self.source.push(if dropped { "" } else { line }, file, number)?;
+            let dropped = is_pragma_once(directive) || directive.starts_with("version") && is_glsl;
+            if !is_glsl && is_wgsl_directive(line) {
+                // naga reads subgroup functions, but not their directive. A harmless one keeps the columns.
+                self.source.push(&line.replace("subgroups", "f16      "), file, number)?;
+            } else {
+                self.source.push(if dropped { "" } else { line }, file, number)?;
+            }
             commented = ends_in_comment(line, commented);
+        }
+        if has_guard {
+            self.source.push("#endif", file, lines(text).count() as u32)?;
         }
         self.open.pop();
         Ok(())
+    }
+
+    /// A file that was read in a branch must be offered again outside it.
+    fn follow_branches(&mut self, directive: &str) {
+        if ["el", "endif"].iter().any(|word| directive.starts_with(word)) {
+            self.branches = self.branches.saturating_sub(1);
+            self.once.retain(|_, branches| *branches <= self.branches);
+        }
+        self.branches += usize::from(["if", "el"].iter().any(|word| directive.starts_with(word)));
     }
 
     /// Looks beside the including file first.
@@ -159,6 +196,24 @@ impl<'a> Expander<'a> {
             includes.get_key_value(&path.join("/")).or_else(|| includes.get_key_value(wanted))?;
         Some((name, text))
     }
+}
+
+/// Both languages end a line with CR, LF or both.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'))
+}
+
+/// What follows the `#` that a line starts with.
+fn directive(line: &str) -> &str {
+    line.trim_start().strip_prefix('#').unwrap_or("").trim()
+}
+
+fn is_pragma_once(directive: &str) -> bool {
+    directive.split_whitespace().take(2).eq(["pragma", "once"])
+}
+
+fn is_wgsl_directive(line: &str) -> bool {
+    matches!(line.trim_start().split([' ', '\t', '(']).next(), Some("enable" | "requires" | "diagnostic"))
 }
 
 /// Whether a block comment is open at the end of the line, given whether one was at its start.

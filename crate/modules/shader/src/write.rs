@@ -59,6 +59,9 @@ pub fn write(mut shader: Shader, options: &Options) -> Result<JsValue, Failure> 
     }
     clip_space::adjust(&mut shader.module, options);
     let mut info = shader.validate(capabilities(options.to))?;
+    // Browsers need a directive for subgroups, which naga does not write.
+    let enables_subgroups = options.to == Output::Wgsl
+        && shader.validate(capabilities(Output::Wgsl) - Capabilities::SUBGROUP).is_err();
     let mut module = shader.module;
     if options.to != Output::Wgsl || !options.constants.is_empty() {
         (module, info) = specialise(&module, &info, options)?;
@@ -66,7 +69,8 @@ pub fn write(mut shader: Shader, options: &Options) -> Result<JsValue, Failure> 
     Ok(match options.to {
         Output::Wgsl => {
             let text = wgsl::write_string(&module, &info, wgsl::WriterFlags::empty()).map_err(failed)?;
-            resources::restore_names(&module, &text).into()
+            let directive = if enables_subgroups { "enable subgroups;\n" } else { "" };
+            [directive, &resources::restore_names(&module, &text)].concat().into()
         }
         Output::Glsl => write_glsl(&module, &info, options.glsl_version.as_deref())?.into(),
         Output::Spirv => js_sys::Uint32Array::from(&write_spirv(&module, &info)?[..]).into(),

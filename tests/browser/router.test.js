@@ -100,3 +100,17 @@ test('W8: handlers and clean-ups can navigate and destroy; a late clean-up still
   });
   assert.deepEqual(log, ['left c', 'late, aborted: true']);
 });
+
+test('W5: routers that were destroyed leave wasm memory flat', async () => {
+  const [early, late] = await inPage(async () => {
+    const routes = Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [`/page${at}/:id`, () => {}]));
+    const readings = [];
+    for (let round = 1; round <= 40; round++) {
+      (await rayfront.createRouter(routes)).destroy();
+      const { memory } = await (await import('/dist/wasm/page.js')).default();
+      if (round % 20 === 0) readings.push(memory.buffer.byteLength);
+    }
+    return readings;
+  });
+  assert.equal(late, early);
+});

@@ -1,5 +1,6 @@
 import { RayfrontError } from './error.js';
 import { loadPage } from './page-module.js';
+import { Resource } from './resource.js';
 import type { RawRouter } from './wasm/page.js';
 
 /** A location, and the pattern that it matched. */
@@ -40,17 +41,19 @@ function isAbort(error: unknown): boolean {
 }
 
 /** Runs a handler for whatever follows `#` in the page's URL. Made by {@link createRouter}. */
-export class Router {
-  readonly #raw: RawRouter;
+export class Router extends Resource<RawRouter> {
+  /** @internal */
+  protected override readonly callsBack = true;
   #current: Route | null = null;
 
   /** @internal */
   constructor(Raw: typeof RawRouter, routes: Record<string, RouteHandler>) {
-    this.#raw = new Raw(Object.keys(routes), (route: Route | null, signal: AbortSignal) => {
+    const enter = (route: Route | null, signal: AbortSignal): void => {
       this.#current = route;
       if (route) cleanUpOnLeaving(routes[route.pattern]({ ...route, signal, router: this }), signal);
-    });
-    this.#raw.start();
+    };
+    super(new Raw(Object.keys(routes), enter), 'router');
+    this.raw.start();
   }
 
   /** The route being shown, or null if no pattern matches. */
@@ -60,33 +63,33 @@ export class Router {
 
   /** Goes to a path such as `/user/7?tab=posts`, adding a history entry. */
   push(path: string): void {
-    this.#raw.navigate(checked(path), false);
+    this.raw.navigate(checked(path), false);
   }
 
   /** Goes to a path in place of the current history entry. */
   replace(path: string): void {
-    this.#raw.navigate(checked(path), true);
+    this.raw.navigate(checked(path), true);
   }
 
   /** As the browser's back button; the handler runs a moment later. */
   back(): void {
-    this.#raw.go(-1);
+    this.raw.go(-1);
   }
 
   /** As the browser's forward button. */
   forward(): void {
-    this.#raw.go(1);
+    this.raw.go(1);
   }
 
   /** The route that a path would lead to, without going there. */
   match(path: string): Route | null {
-    return this.#raw.match(checked(path));
+    return this.raw.match(checked(path));
   }
 
   /** Leaves the current route, running its clean-up, and stops following the URL. */
-  destroy(): void {
+  override destroy(): void {
     this.#current = null;
-    this.#raw.destroy();
+    super.destroy();
   }
 }
 

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use gloo_events::EventListener;
 use js_sys::{Array, Function, Object, Reflect};
-use rayfront_error::{Result, ensure, error};
+use rayfront_error::{Result, error};
 use wasm_bindgen::prelude::*;
 use web_sys::{AbortController, History, Url, UrlSearchParams, Window};
 
@@ -137,7 +137,7 @@ impl RawRouter {
     }
 
     pub fn navigate(&self, target: &str, replace: bool) -> Result<(), JsValue> {
-        let history = self.history()?;
+        let history = self.0.window.history()?;
         // The whole URL, because a bare hash would be resolved against the page's <base>.
         let url = Url::new(&self.0.window.location().href()?)?;
         url.set_hash(&format!("#/{}", target.trim_start_matches('#').trim_start_matches('/')));
@@ -151,16 +151,11 @@ impl RawRouter {
     }
 
     pub fn go(&self, steps: i32) -> Result<(), JsValue> {
-        self.history()?.go_with_delta(steps)
+        self.0.window.history()?.go_with_delta(steps)
     }
 
     pub fn destroy(&self) {
         self.0.listener.take();
         self.0.leave();
-    }
-
-    fn history(&self) -> Result<History, JsValue> {
-        ensure!(self.0.is_running(), Destroyed, "this router was destroyed");
-        self.0.window.history()
     }
 }

@@ -67,6 +67,20 @@ test('a translucent stroke is blended once, at joints and where it crosses itsel
   assert.deepEqual(alphas, [128, 128, 128]);
 });
 
+test('dashes keep their length beside a long gap, and dots are drawn far from the origin', async () => {
+  const { mean, far } = await withUi(({ versusCanvas }) =>
+    versusCanvas('dashes and dots', 240, 60, (list) => {
+      list.polyline([5, 8, 230, 8], { width: 6, dash: [20, 1e6] });
+      list.polyline([40, 8, 230, 8], { width: 6, dash: [0, 1e6], cap: 'round' });
+      list.polyline([60, 8, 230, 8], { width: 6, dash: [0, 10] });
+      list.polyline([8, 20, 228, 28], { width: 6, dash: [0, 12], cap: 'square' });
+      list.translate(-40_000, 0);
+      list.polyline([40_005, 44, 40_230, 44], { width: 6, dash: [0, 10], cap: 'round' });
+    }),
+  );
+  assert.ok(mean < 1 && far < 0.005, `mean ${mean}, ${far} over 32`);
+});
+
 test('U5: touching rectangles leave no seam, and their outer edge is still smooth', async () => {
   const results = await withUi(async ({ shot }) => {
     const grid = (step, color, degrees) => (ui) => {

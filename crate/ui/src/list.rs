@@ -117,6 +117,9 @@ impl List {
         if self.scope.clip_depth == MAX_CLIP_DEPTH {
             return self.fail(error!(LimitExceeded, "clips nest at most {MAX_CLIP_DEPTH} deep"));
         }
+        if !self.has_room(1) {
+            return;
+        }
         let ((rect, radii), scope) = (shape.resolve().unwrap_or_default(), &mut self.scope);
         let (list_from_local, clip) = (columns(scope.transform), self.states.len() as u32);
         self.states.push(RtUiState { rect, radii, list_from_local, clip, outer: scope.clip });

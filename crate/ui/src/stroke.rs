@@ -1,12 +1,14 @@
 //! Strokes, as one item for each straight piece. The pieces share a style, by which the shader blends them once.
 
+use std::iter::once;
+
 use glam::Vec2;
-use kurbo::{BezPath, PathEl, Point};
+use kurbo::{BezPath, ParamCurve, PathEl, Point};
 use rayfront_error::error;
 
 use crate::{
     Color, List,
-    geometry::{FARTHEST, length, number, scale_of},
+    geometry::{FARTHEST, length, scale_of},
     wgsl::*,
 };
 
@@ -61,15 +63,49 @@ fn point(&[x, y]: &[f64; 2]) -> Point {
     Point::new(x, y)
 }
 
+/// Straight lines through the points, with a gap at each that is not usable.
+fn lines(points: &[[f64; 2]], is_closed: bool) -> impl Iterator<Item = PathEl> {
+    let runs = points.split(|point| !is_usable(point)).filter(|run| run.len() > 1);
+    let lines = runs.flat_map(|run| {
+        once(PathEl::MoveTo(point(&run[0]))).chain(run[1..].iter().map(|to| PathEl::LineTo(point(to))))
+    });
+    lines.chain(is_closed.then_some(PathEl::ClosePath))
+}
+
+/// Dashes and gaps in pairs. A dash of no length is a dot, whose cap needs a direction, so it takes a little of
+/// its gap: enough to tell its ends apart as floats.
+fn dash_pairs(stroke: Stroke, points: &[[f64; 2]]) -> Vec<f64> {
+    let farthest =
+        points.iter().filter(|it| is_usable(it)).flatten().fold(0.0, |most, it| it.abs().max(most));
+    let least =
+        if stroke.cap == Cap::Butt { 0.0 } else { (1e-6 * farthest).max(2e-3 * f64::from(stroke.width)) };
+    let mut dashes = stroke.dashes.repeat(2);
+    for [dash, gap] in dashes.as_chunks_mut().0 {
+        let taken = (least - *dash).clamp(0.0, *gap);
+        (*dash, *gap) = (*dash + taken, *gap - taken);
+    }
+    dashes
+}
+
 impl List {
     /// A point that is NaN leaves a gap.
     pub fn polyline(&mut self, points: &[[f64; 2]], stroke: Stroke) {
-        let mut path = BezPath::new();
-        for run in points.split(|point| !is_usable(point)).filter(|run| run.len() > 1) {
-            path.move_to(point(&run[0]));
-            run[1..].iter().for_each(|to| path.line_to(point(to)));
+        let path = || lines(points, stroke.is_closed);
+        let has_lines = matches!(path().next(), Some(PathEl::MoveTo(_)));
+        if length(stroke.width) == 0.0 || !has_lines || !self.has_room(1) {
+            return;
         }
-        self.stroke(path, stroke, stroke.join);
+        let period: f64 = stroke.dashes.iter().sum();
+        if !(period > 0.0 && period.is_finite() && stroke.dashes.iter().all(|dash| *dash >= 0.0)) {
+            return self.stroke(path(), stroke);
+        }
+        let perimeter: f64 = kurbo::segments(path()).map(|line| line.start().distance(line.end())).sum();
+        if perimeter / period * stroke.dashes.len() as f64 > MAX_DASHES {
+            return self.fail(error!(LimitExceeded, "a stroke has at most a million dashes and gaps"));
+        }
+        let offset =
+            if stroke.dash_offset.is_finite() { stroke.dash_offset.rem_euclid(2.0 * period) } else { 0.0 };
+        self.stroke(kurbo::dash(path(), offset, &dash_pairs(stroke, points)), stroke);
     }
 
     /// Three points make a quadratic curve. Otherwise each three after the first make a cubic one.
@@ -87,33 +123,22 @@ impl List {
         // A huge curve is mostly off the screen, and would otherwise take pieces without bound.
         let tolerance = TOLERANCE / f64::from(scale_of(self.list_from_local()));
         let tolerance = tolerance.max(1e-7 * path.control_box().size().max_side()).max(1e-9);
-        let mut flat = BezPath::new();
-        kurbo::flatten(path, tolerance, |piece| flat.push(piece));
-        self.stroke(flat, stroke, if points.len() > 4 { stroke.join } else { Join::Round });
+        let mut flat = Vec::new();
+        kurbo::flatten(path, tolerance, |piece| {
+            if self.has_room(flat.len()) {
+                flat.extend(piece.end_point().map(|end| [end.x, end.y]));
+            }
+        });
+        self.polyline(
+            &flat,
+            Stroke { join: if points.len() > 4 { stroke.join } else { Join::Round }, ..stroke },
+        );
     }
 
     /// `path` has only straight lines.
-    fn stroke(&mut self, mut path: BezPath, stroke: Stroke, join: Join) {
-        let width = length(stroke.width) / 2.0;
-        if width == 0.0 || path.is_empty() || !self.has_room(1) {
-            return;
-        }
-        if stroke.is_closed {
-            path.close_path();
-        }
-        let period: f64 = stroke.dashes.iter().sum();
-        if period > 0.0 && period.is_finite() && stroke.dashes.iter().all(|dash| *dash >= 0.0) {
-            let count = kurbo::Shape::perimeter(&path, 1.0) / period * stroke.dashes.len() as f64;
-            if count > MAX_DASHES {
-                return self.fail(error!(LimitExceeded, "a stroke has at most a million dashes and gaps"));
-            }
-            // A dash of no length is a dot, whose cap needs a direction.
-            let dashes: Vec<_> = stroke.dashes.repeat(2).iter().map(|dash| dash.max(1e-4 * period)).collect();
-            let offset = f64::from(number(stroke.dash_offset.rem_euclid(2.0 * period) as f32));
-            path = kurbo::dash(path.iter(), offset, &dashes).collect();
-        }
-
+    fn stroke(&mut self, path: impl Iterator<Item = PathEl>, stroke: Stroke) {
         let variant = [0, RT_UI_ROUND_CAP, RT_UI_SQUARE_CAP][stroke.cap as usize];
+        let width = length(stroke.width) / 2.0;
         let detail = self.styles.push(RtUiStyle { width, variant, ..Default::default() });
         let item = RtUiItem {
             color: stroke.color,
@@ -121,14 +146,15 @@ impl List {
             detail,
             ..Default::default()
         };
-        let mut points: Vec<Vec2> = Vec::new();
-        for part in path.elements().chunk_by(|_, next| !matches!(next, PathEl::MoveTo(_))) {
-            let is_closed = part.last() == Some(&PathEl::ClosePath);
-            let ends = part.iter().chain(part.first().filter(|_| is_closed)).filter_map(PathEl::end_point);
-            points.clear();
-            points.extend(ends.map(|end| Vec2::new(end.x as f32, end.y as f32)));
-            points.dedup_by(|a, b| a.distance_squared(*b) < 1e-20);
-            self.push_pieces(&points, is_closed, item, Stroke { join, ..stroke });
+        let (mut path, mut points) = (path.peekable(), Vec::<Vec2>::new());
+        while let Some(element) = path.next() {
+            let end = element.end_point().map(|end| Vec2::new(end.x as f32, end.y as f32));
+            points.extend(end.or(points.first().copied()));
+            if matches!(path.peek(), None | Some(PathEl::MoveTo(_))) {
+                points.dedup_by(|a, b| a.distance_squared(*b) < 1e-20);
+                self.push_pieces(&points, element == PathEl::ClosePath, item, stroke);
+                points.clear();
+            }
         }
     }
 

@@ -54,14 +54,14 @@ test('orbit: a drag turns, a right drag pans and the wheel zooms, and then frame
   assertNear((await tab.drag(10, 20, 'right')).target, [-2, 4, 0]);
 
   await tab.reset();
-  await tab.page.mouse.wheel(0, 500);
+  await tab.wheel(500);
   assertNear((await tab.camera()).position, [0, 0, 10 * Math.exp(0.5)]);
-  await tab.page.mouse.wheel(0, -5000);
+  await tab.wheel(-5000);
   assertNear((await tab.camera()).position, [0, 0, 2]);
   assert.equal(await tab.run(() => scrollY), 0);
 
   await tab.run(() => controls.set({ enabled: false }));
-  await tab.page.mouse.wheel(0, 30);
+  await tab.wheel(30);
   await tab.page.waitForFunction(() => scrollY === 30);
   assertNear((await tab.camera()).position, [0, 0, 2]);
 });
@@ -74,12 +74,14 @@ test('orbit: fingers, keys, another up axis and an orthographic camera', async (
   assertNear((await tab.camera()).position, [0, 0, 5]);
 
   await tab.reset({ position: [1e7, -10, 0], target: [1e7, 0, 0], up: [0, 0, 1], height: 4 });
+  await tab.run(() => controls.set({ maxDistance: 8 }));
   assertNear((await tab.drag(25, 0)).position, [1e7 - 10, 0, 0]);
-  await tab.page.mouse.wheel(0, -1000);
+  await tab.wheel(-1000);
   const zoomed = await tab.camera();
   assertNear([zoomed.height, ...zoomed.position], [4 / Math.E, 1e7 - 10, 0, 0]);
 
   await tab.reset();
+  await tab.run(() => controls.set({ maxDistance: Infinity }));
   await tab.page.keyboard.down('ArrowRight');
   await tab.page.waitForFunction(() => rig.camera.position[0] > 1);
   await tab.page.keyboard.up('ArrowRight');
@@ -95,9 +97,18 @@ test('fly: a drag looks around, and keys move at the given speed', async (t) => 
     view.onFrame(({ input, delta }) => (rig.seconds += input.down('KeyW') ? delta : 0));
   });
   await tab.page.keyboard.down('w');
-  await tab.run(() => harness.frames(5));
+  await tab.page.waitForFunction(() => rig.seconds > 0.05);
   await tab.page.keyboard.up('w');
   const [{ position }, seconds] = [await tab.camera(), await tab.run(() => rig.seconds)];
-  assert.ok(seconds > 0.05);
   assertNear(position, [2 * seconds, 0, 10]);
+});
+
+test('controls whose first camera is refused leave the wheel and touches to the page', async (t) => {
+  const tab = await openWindow(t);
+  const touchAction = await tab.run(async (camera) => {
+    const refusing = { set: () => view.resize(-1, 1) };
+    await harness.failure(() => view.createOrbitControls(refusing, { camera }));
+    return view.canvas.style.touchAction;
+  }, START);
+  assert.equal(touchAction, '');
 });

@@ -70,10 +70,10 @@ test('W9: the wheel scrolls the page unless it is captured, and is in pixels in 
   const tab = await openWindow(t, { html: LONG_PAGE, record: 'wheel' });
   await tab.page.mouse.move(50, 50);
   await tab.run(() => view.input.set({ capture: true }));
-  await tab.page.mouse.wheel(0, 30);
+  await tab.wheel(30);
   assert.equal(await tab.run(scrolled), 0);
   await tab.run(() => view.input.set({ capture: false }));
-  await tab.page.mouse.wheel(0, 20);
+  await tab.wheel(20);
   await tab.page.waitForFunction(() => scrollY === 20);
   // Chromium itself sends only pixels.
   await tab.run(() =>

@@ -28,6 +28,16 @@ export async function openWindow(
     return events.map((event) => ['event', ...keys].flatMap((key) => event[key] ?? []).join(' '));
   };
   tab.cdp = await tab.page.context().newCDPSession(tab.page);
+  /** Playwright's does not wait for the page to get the event. */
+  tab.wheel = async (dy) => {
+    await tab.run(() => {
+      globalThis.wheeled = new Promise((resolve) =>
+        addEventListener('wheel', () => resolve(), { once: true }),
+      );
+    });
+    await tab.page.mouse.wheel(0, dy);
+    await tab.run(() => globalThis.wheeled);
+  };
   /** Fingers are `[x, y]`, numbered by their place in the list. */
   tab.touch = (type, ...fingers) =>
     tab.cdp.send('Input.dispatchTouchEvent', {

@@ -13,6 +13,10 @@ async function settledSize() {
 
 /** How many frames are drawn in ten of the browser's. */
 async function framesDrawn() {
+  // Observers report in a task of their own, which a busy page may put off for any number of frames.
+  await new Promise((resolve) =>
+    new IntersectionObserver((_, observer) => resolve(observer.disconnect())).observe(view.canvas),
+  );
   await harness.frames(3);
   const before = view.frames;
   await harness.frames(10);
@@ -28,6 +32,7 @@ test('W1: a canvas with no CSS size keeps its size at any pixel ratio, and is le
     deviceScaleFactor: 1.5,
     mobile: false,
   });
+  await tab.page.waitForFunction(() => devicePixelRatio === 1.5);
   assert.deepEqual(await tab.run(settledSize), [300, 150, 450, 225]);
   await tab.run(() => view.set({ pixelRatio: 0.5 }));
   assert.deepEqual(await tab.run(settledSize), [300, 150, 150, 75]);
@@ -127,14 +132,15 @@ test('W8: callbacks can resize, add callbacks and destroy; a resize waits for th
   assert.deepEqual(seen, ['first 200 200', 'resize 40', 'second 40', 'resize 20', true, 'not-allowed']);
 });
 
-test('a callback that always throws is reported once, and frames go on', async (t) => {
-  const tab = await openWindow(t, { allow: /frame.draw takes/ });
+test('callbacks that always throw are reported once each, and frames go on', async (t) => {
+  const tab = await openWindow(t, { allow: /frame.draw takes|width and height/ });
   await tab.run(() => {
     addEventListener('error', ({ error }) => log.push(error.code));
     view.onFrame((frame) => frame.draw('nothing'));
+    view.onFrame(() => view.resize(-1, 1));
   });
   assert.equal(await tab.run(framesDrawn), 10);
-  assert.deepEqual(await tab.run(() => log), ['invalid-argument']);
+  assert.deepEqual(await tab.run(() => log), ['invalid-argument', 'invalid-argument']);
 });
 
 test('W4, W5: resizes and restarts leave no memory and no listener behind', async (t) => {
@@ -206,7 +212,8 @@ test('title, cursor, full screen and pointer lock', async (t) => {
       await tab.page.keyboard.press(key);
       await tab.page.waitForFunction(() => log.length > 0);
       assert.deepEqual(await tab.logged('active'), [`${event} ${active}`]);
-      if (key === 'f') assert.equal(await tab.run(() => view.size.width), active ? 320 : 200);
+      if (key === 'f')
+        await tab.page.waitForFunction((width) => view.size.width === width, active ? 320 : 200);
     }
   }
 });
@@ -221,11 +228,23 @@ test('a worker draws on an OffscreenCanvas', async (t) => {
     const { data } = await new Promise((resolve, reject) =>
       Object.assign(worker, { onmessage: resolve, onerror: reject }),
     );
-    await harness.frames(3);
     return data;
   });
   assert.deepEqual(size, { width: 80, height: 60, pixelRatio: 2 });
-  assert.deepEqual((await tab.screenshot('worker', 'canvas')).pixel(70, 50), [0, 255, 0, 255]);
+  // Nothing tells the page when a worker's picture has arrived.
+  const seen = async () => (await tab.screenshot('worker', 'canvas')).pixel(70, 50);
+  const beside = (await tab.screenshot('worker')).pixel(310, 230);
+  while (String(await seen()) === String(beside));
+  assert.deepEqual(await seen(), [0, 255, 0, 255]);
+});
+
+test('the canvas can be given among the options', async (t) => {
+  const tab = await openWindow(t);
+  const seen = await tab.run(() => {
+    const { canvas, size } = gpu.createWindow({ canvas: view.canvas, pixelRatio: 2 });
+    return [canvas === view.canvas, size.width, document.querySelectorAll('canvas').length];
+  });
+  assert.deepEqual(seen, [true, 400, 1]);
 });
 
 test('what cannot be a window is named', async (t) => {

@@ -1,4 +1,4 @@
-import { RayfrontError } from './error.js';
+import { demand } from './error.js';
 import { Resource } from './resource.js';
 import type { RawControls } from './wasm/main.js';
 import type { GpuWindow } from './window.js';
@@ -70,14 +70,16 @@ export class Controls<Options extends ControlsOptions = ControlsOptions> extends
     super(raw, 'controls');
     this.#window = window;
     this.#target = target;
-    if (typeof target?.set !== 'function' || !(options?.camera ?? target.camera)) {
-      this.destroy();
-      throw new RayfrontError(
-        'invalid-argument',
+    try {
+      demand(
+        typeof target?.set === 'function' && (options?.camera ?? target.camera),
         'controls need a target with set({ camera }), and a camera to start from',
       );
+      if (options?.camera) this.#move(options.camera);
+    } catch (error) {
+      this.destroy();
+      throw error;
     }
-    if (options?.camera) this.#move(options.camera);
     window.controls.add(this);
   }
 

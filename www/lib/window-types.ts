@@ -19,6 +19,8 @@ export interface WindowSettings {
 }
 
 export interface WindowOptions extends WindowSettings {
+  /** In place of the first argument. */
+  canvas?: HTMLCanvasElement | OffscreenCanvas;
   /** Lets the page show through where the frame is not opaque. */
   transparent?: boolean;
   /** What a canvas made by the window fills. Default: the whole viewport. */

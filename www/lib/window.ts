@@ -44,11 +44,13 @@ export class GpuWindow extends Resource<RawWindow, WindowEvents> {
   #frames = 0;
   /** Kept between resizes, since asking for it is much of what an empty frame costs. */
   #frameSize: WindowSize | undefined;
-  #lastFailure: string | undefined;
+  /** The latest of each callback and of each of the controls. */
+  readonly #failures = new WeakMap<object, string>();
 
   /** @internal */
   static create(gpu: Gpu, given?: Canvas | WindowOptions, options: WindowOptions = {}): GpuWindow {
     const isCanvas = (value: unknown): value is Canvas => typeof (value as Canvas)?.getContext === 'function';
+    if (given && !isCanvas(given) && 'canvas' in Object(given)) [given, options] = [given.canvas, given];
     if (isCanvas(given)) {
       windows.get(given)?.destroy();
       return new GpuWindow(gpu, given, options);
@@ -197,21 +199,21 @@ export class GpuWindow extends Resource<RawWindow, WindowEvents> {
       input: this.input,
       draw,
     };
-    for (const controls of this.controls) this.#attempt(() => controls.update(delta));
+    for (const controls of this.controls) this.#attempt(controls, () => controls.update(delta));
     for (const callback of [...this.#callbacks]) {
-      if (this.#callbacks.has(callback)) this.#attempt(() => callback(frame));
+      if (this.#callbacks.has(callback)) this.#attempt(callback, () => callback(frame));
     }
     isOpen = false;
     return this.#callbacks.size > 0;
   }
 
   /** An error that comes back in every frame is reported once. */
-  #attempt(action: () => void): void {
+  #attempt(source: object, action: () => void): void {
     try {
       action();
     } catch (error) {
-      if (messageOf(error) !== this.#lastFailure) reportError(error);
-      this.#lastFailure = messageOf(error);
+      if (messageOf(error) !== this.#failures.get(source)) reportError(error);
+      this.#failures.set(source, messageOf(error));
     }
   }
 }

@@ -154,9 +154,10 @@ impl RawControls {
         } else {
             // Any closer, and the position could not be told from the target.
             let least = settings.min_distance.max(1e-9 * (1.0 + view.target.length()));
-            let wanted = (distance * Math::exp(-step[ZOOM])).min(settings.max_distance.min(1e30)).max(least);
+            let zoom = Math::exp(-step[ZOOM]);
+            let wanted = (distance * zoom).min(settings.max_distance.min(1e30)).max(least);
             // An orthographic view zooms by its height: moving it would only clip the scene.
-            view.height *= wanted / distance;
+            view.height *= zoom;
             view.position = view.target - forward * if view.height > 0.0 { distance } else { wanted };
         }
         view.write(camera);

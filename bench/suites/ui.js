@@ -1,8 +1,10 @@
 // The UI beside PixiJS and a 2D canvas at 1080p, JavaScript's time included.
 //   count=100000  size=1920x1080  seconds=1  limits=best
 //   peer=0        measures only Rayfront
+//   only=text     measures only the text calls
 import { createGpu } from 'rayfront';
 import { passTimes } from '../lib/measure.js';
+import { timeText } from '../lib/text-work.js';
 import {
   BATCH,
   drift,
@@ -87,6 +89,7 @@ async function measure(gpu, view, fill, { seconds, save, name }) {
 export default async function ({ params, report, save }) {
   const [count, seconds] = [Number(params.count ?? 100_000), Number(params.seconds ?? 1)];
   const gpu = await createGpu({ limits: params.limits });
+  if (params.only === 'text') return timeText(gpu, report);
   const view = gpu.createWindow({ pixelRatio: 1 });
   view.resize(WIDTH, HEIGHT);
   const [items, texts] = [scatter(count), scatter(count / 10)];
@@ -103,6 +106,8 @@ export default async function ({ params, report, save }) {
     ours[name] = await measure(gpu, view, create(), { seconds, save, name });
     await report('The UI', { work: name, ...ours[name] });
   }
+  view.destroy();
+  await timeText(gpu, report);
   gpu.destroy();
   const growth = (column) => ours['bulk-x10'][column] / ours.bulk[column];
   await report('Ten times the quads', {

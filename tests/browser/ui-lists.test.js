@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { FULL, openTab } from '../harness/index.js';
-import { withUi } from './ui-page.js';
+import { withNewUi, withUi } from './ui-page.js';
 
 // One-pixel-aligned opaque quads have an exact answer: each pixel shows the last that covers it.
 const SWEEPS = [
@@ -126,7 +126,7 @@ test('a group pans and zooms with no upload, under outer clips, in order, and an
 test('bad input and passed limits are named errors, after which the UI works', async () => {
   const { failures, pixel } = await withUi(async ({ emptyUi, shot }) => {
     const [gpu, ui] = [await harness.gpu(), await emptyUi()];
-    const box = { width: 4, height: 4 };
+    const [box, chain] = [{ width: 4, height: 4 }, []];
     const cases = {
       size: () => ui.quad({ x: 1, y: 1, w: 4, h: 4 }),
       color: () => ui.quad({ ...box, color: '#ff00zz' }),
@@ -144,6 +144,14 @@ test('bad input and passed limits are named errors, after which the UI works', a
       items: () => ui.quads({ rects: new Float32Array(4 * 3_000_001) }),
       dashes: () => ui.polyline([0, 0, 1e9, 0], { dash: [1, 1] }),
       clips: () => Array.from({ length: 65 }, () => ui.clip(box)),
+      depth(group) {
+        for (let level = 0; level < 20_000; level++) {
+          const outer = ui.createGroup();
+          outer.group(group);
+          chain.push((group = outer));
+        }
+        ui.group(group);
+      },
       cycle: (group) => [group.group(group), ui.group(group)],
       group: (group) => [ui.group(group), group.destroy()],
     };
@@ -152,14 +160,14 @@ test('bad input and passed limits are named errors, after which the UI works', a
       const group = ui.createGroup();
       ui.clear();
       failures[name] = (await harness.failure(async () => [await action(group), await ui.render(box)])).code;
-      group.destroy();
+      [group, ...chain.splice(0)].forEach((made) => made.destroy());
     }
     return { failures, pixel: (await shot(4, 4, () => ui.quad(box))).at(1, 1) };
   });
   const named = (code, names) => names.split(' ').map((name) => [name, code]);
   const expected = [
     ...named('invalid-argument', 'size color gradient points cap colours texture font family picture cycle'),
-    ...named('limit-exceeded', 'large items dashes clips'),
+    ...named('limit-exceeded', 'large items dashes clips depth'),
   ];
   assert.deepEqual(failures, {
     ...Object.fromEntries(expected),
@@ -269,7 +277,7 @@ test('W3: after two lost devices the picture is the same, also for a render that
 });
 
 test('W4: 100 UIs, groups and images leave GPU and wasm memory flat', async () => {
-  const [early, late] = await withUi(async ({ emptyUi }) => {
+  const [early, late] = await withNewUi(async ({ emptyUi }) => {
     const [gpu, kept, readings] = [await harness.gpu(), await emptyUi(), []];
     for (let round = 1; round <= 100; round++) {
       const [ui, texture] = [await gpu.createUi(), gpu.createTexture({ width: 32, height: 32 })];

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { FULL, needsData, openTab } from '../harness/index.js';
-import { withUi } from './ui-page.js';
+import { withNewUi, withUi } from './ui-page.js';
 
 function assertNear(actual, expected, tolerance, what) {
   assert.ok(
@@ -179,6 +179,37 @@ test('wrapping, alignment, measuring, carets, axes and features', needsData, asy
   );
 });
 
+test('tabs reach their stops, and a point past a wrapped line finds a caret on that line', async () => {
+  const { columns, carets } = await withUi(async ({ emptyUi }) => {
+    const [ui, font] = [await emptyUi(), 'monospace'];
+    const space = ui.measureText(' ', { font }).width;
+    const columns = ['\t', 'abc\t', 'abcdefgh\t', 'a\t\t'].map(
+      (text) => ui.measureText(text, { font }).width / space,
+    );
+    const style = { font, maxWidth: 4.5 * space };
+    return {
+      columns,
+      carets: ['one two', 'onetwo', 'one\ntwo'].map((text) => ui.indexAt(text, { x: 999 }, style)),
+    };
+  });
+  assert.deepEqual(columns.map(Math.round), [8, 8, 16, 16]);
+  assert.deepEqual(carets, [3, 3, 3]);
+});
+
+test('the cache of styles is misled neither by null nor by a list of fonts that changes', async () => {
+  const { sizes, widths } = await withUi(async ({ emptyUi }) => {
+    const [ui, font] = [await emptyUi(), ['serif']];
+    const sizes = [null, undefined, 16].map((size) => ui.measureText('iii', { size, weight: 401 }).width);
+    const widths = [
+      ui.measureText('iii', { font }).width,
+      ui.measureText('iii', { font: font.fill('monospace') }).width,
+    ];
+    return { sizes, widths };
+  });
+  assert.deepEqual(sizes, Array(3).fill(sizes[2]));
+  assert.ok(widths[1] > 1.5 * widths[0], String(widths));
+});
+
 test(
   'U4: the atlas grows and evicts through many glyphs and sizes, and the picture stays right',
   needsData,
@@ -272,18 +303,23 @@ test('a corrupt font is a named error, or draws; a destroyed one is an error', n
 });
 
 test('W4: 100 fonts, and changing texts without end, leave wasm memory flat', needsData, async () => {
-  const [early, late] = await withUi(async ({ emptyUi }) => {
+  const [early, late] = await withNewUi(async ({ emptyUi }) => {
     const [gpu, ui, readings] = [await harness.gpu(), await emptyUi(), []];
     const file = await (await fetch('/data/fonts/FiraSans-Regular.ttf')).blob();
-    for (let round = 1; round <= 100; round++) {
+    // The first hundred fill the cache of texts, and empty it a few times.
+    for (let round = 1; round <= 200; round++) {
       const font = await gpu.loadFont(file);
+      // An atlas keeps glyphs until it is full, so each font is drawn by a UI of its own.
+      const brief = await gpu.createUi();
+      brief.text('a', { font, x: 99 });
       ui.clear();
-      ui.text('a', { font, x: 99 });
+      ui.measureText('a', { font });
       ui.text(`${round + 100}${' '.repeat(2000)}`, { x: 99 });
-      await ui.render({ width: 1, height: 1 });
+      for (const list of [brief, ui]) await list.render({ width: 1, height: 1 });
+      brief.destroy();
       font.destroy();
       const { memory } = await (await import('/dist/wasm/text.js')).default();
-      if (round % 50 === 0) readings.push([memory.buffer.byteLength, ui.statistics.wasmBytes]);
+      if (round % 100 === 0) readings.push([memory.buffer.byteLength, ui.statistics.wasmBytes]);
     }
     return readings;
   });

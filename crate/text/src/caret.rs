@@ -23,7 +23,9 @@ impl Layout {
             return 0;
         };
         let distance = |place: &usize| (self.edge(cell, *place) - x).abs();
-        self.places(cell).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+        // Where a line wraps, the caret of its last place is on the next.
+        let on_line = self.places(cell).filter(|place| self.caret(*place)[1] == self.top(cell));
+        on_line.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
     }
 
     /// The boxes that cover a range, as left, top, right and bottom. With mixed directions a line has several.

@@ -9,6 +9,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use crate::{Shaped, Style};
 
+/// Spaces from one tab stop to the next, as in CSS.
+const TAB_SIZE: f32 = 8.0;
+
 /// Text that is drawn as one piece: a letter with its marks, a ligature, an emoji sequence.
 pub(crate) struct Cluster {
     pub bytes: Range<usize>,
@@ -45,6 +48,8 @@ impl Paragraph {
         }
         for (bytes, level, face) in runs {
             let shaped = style.faces[face].shape(&text[bytes.clone()], level.is_rtl(), style.size)?;
+            paragraph.glyphs.reserve(shaped.len());
+            paragraph.clusters.reserve(shaped.len());
             let mut groups = shaped.chunk_by(|a, b| a.cluster == b.cluster).peekable();
             while let Some(group) = groups.next() {
                 let end = groups.peek().map_or(bytes.end, |next| bytes.start + next[0].cluster as usize);
@@ -62,7 +67,23 @@ impl Paragraph {
                 });
             }
         }
+        if text.contains('\t') {
+            paragraph.widen_tabs(text, style)?;
+        }
         Ok(paragraph)
+    }
+
+    /// Stops are counted from the start of the paragraph. As in CSS, one that is under half a space away is passed.
+    fn widen_tabs(&mut self, text: &str, style: &Style) -> Result<()> {
+        let ems: f32 = style.faces[0].shape(" ", false, style.size)?.iter().map(|it| it.advance).sum();
+        let (space, mut pen) = (style.size * ems + style.letter_spacing, 0.0);
+        for cluster in &mut self.clusters {
+            if space > 0.0 && &text[cluster.bytes.clone()] == "\t" {
+                cluster.advance = (((pen / space + 0.5) / TAB_SIZE).floor() + 1.0) * TAB_SIZE * space - pen;
+            }
+            pen += cluster.advance;
+        }
+        Ok(())
     }
 
     /// The clusters of each line. A word that is longer than a line is broken between clusters.

@@ -12,7 +12,7 @@ pub trait Face {
 
     fn metrics(&self) -> Result<Metrics>;
 
-    /// Whether it has glyphs for all of `text`.
+    /// Whether it has a glyph for each character of `text`.
     fn covers(&self, text: &str) -> Result<bool>;
 
     /// Glyphs in the order of their clusters in `text`, and from left to right within a cluster. `size` is the

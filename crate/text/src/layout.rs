@@ -105,11 +105,12 @@ impl Layout {
         let (metrics, size) = (style.faces[0].metrics()?, style.size);
         let ink = metrics.ascent + metrics.descent;
         let line_height = size * style.line_height.unwrap_or(ink + metrics.line_gap);
+        let letters = text.chars().count();
         let mut layout = Self {
             text: text.into(),
             faces: style.faces.clone(),
-            cells: Vec::new(),
-            glyphs: Vec::new(),
+            cells: Vec::with_capacity(letters),
+            glyphs: Vec::with_capacity(letters),
             size,
             width: 0.0,
             line_height,

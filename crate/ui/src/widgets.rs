@@ -26,12 +26,18 @@ pub struct Look {
 impl Look {
     /// Its colours as its state changes them.
     fn resolved(self) -> Self {
-        let lift = if self.is_pressed { 0.2 } else { 0.1 * f32::from(u8::from(self.is_hovered)) };
-        let lift = if self.is_disabled { 0.0 } else { lift };
-        let [background, border, text, accent] =
-            [blend(self.background, self.text, lift), self.border, self.text, self.accent]
-                .map(|color| faded(color, if self.is_disabled { 0.45 } else { 1.0 }));
-        Self { background, border, text, accent, ..self }
+        if self.is_disabled {
+            let [background, border, text, accent] =
+                [self.background, self.border, self.text, self.accent].map(|color| faded(color, 0.45));
+            return Self { background, border, text, accent, ..self };
+        }
+        if !self.is_pressed && !self.is_hovered {
+            return self;
+        }
+        Self {
+            background: blend(self.background, self.text, if self.is_pressed { 0.2 } else { 0.1 }),
+            ..self
+        }
     }
 }
 

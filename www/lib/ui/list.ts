@@ -4,8 +4,8 @@ import { UiShapes } from './shapes.js';
 import { ALIGNS } from './texts.js';
 import type * as T from './types.js';
 
-const THEME = { background: '#2a2f3a', border: '#566072', text: '#f2f4f8', accent: '#3d8bfd' };
-const PARTS = Object.keys(THEME) as (keyof T.WidgetColors)[];
+/** Packed, as `0xRRGGBBAA`. */
+const THEME = { background: 0x2a2f3aff, border: 0x566072ff, text: 0xf2f4f8ff, accent: 0x3d8bfdff };
 
 function shareOf({ value, min = 0, max = 1 }: T.RangeOptions): number {
   return (number('value', value) - min) / (max - min);
@@ -16,7 +16,7 @@ export class UiList extends UiShapes {
   /** Text in the middle of a rectangle's height, cut off at its edges. */
   label(text: string, options: T.LabelOptions): void {
     const box = rect(options);
-    const color = this.shared.colors.pack(options.color ?? THEME.text);
+    const color = this.#color(options.color, THEME.text);
     this.push(Op.Label, [...box, this.#line(text, options), choice('align', options.align, ALIGNS), color]);
   }
 
@@ -61,10 +61,19 @@ export class UiList extends UiShapes {
     return this.raw && this.shared.texts.line(String(text ?? ''), style);
   }
 
+  #color(given: T.UiColor | undefined, otherwise: number): number {
+    return given == null ? otherwise : this.shared.colors.pack(given);
+  }
+
   /** Takes `numbers` over. */
   #widget(op: Op, options: T.WidgetOptions, numbers: (number | boolean)[]): void {
     const { colors, hovered = false, pressed = false, focused = false, disabled = false } = options;
-    for (const name of PARTS) numbers.push(this.shared.colors.pack(colors?.[name] ?? THEME[name]));
+    numbers.push(
+      this.#color(colors?.background, THEME.background),
+      this.#color(colors?.border, THEME.border),
+      this.#color(colors?.text, THEME.text),
+      this.#color(colors?.accent, THEME.accent),
+    );
     numbers.push(hovered, pressed, focused, disabled);
     this.push(op, numbers);
   }

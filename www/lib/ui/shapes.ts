@@ -218,9 +218,10 @@ export abstract class UiShapes extends Resource<RawList> {
   }
 
   /** Throws if it draws something that was destroyed. @internal */
-  check(seen = new Set<unknown>()): void {
-    for (const used of this.#uses)
-      if (used.raw && used instanceof UiShapes && !seen.has(used)) used.check(seen.add(used));
+  check(): void {
+    const lists = new Set<UiShapes>([this]);
+    for (const list of lists)
+      for (const used of list.#uses) if (used.raw && used instanceof UiShapes) lists.add(used);
   }
 
   #layout(text: string, style: T.TextStyle): number {

@@ -25,8 +25,20 @@ function settings(values: Record<string, number | boolean | undefined>): string 
   return given.map(([tag, value]) => `${tag}=${Number(value)}`).join();
 }
 
+function isSameList(a: TextStyle['font'], b: TextStyle['font']): boolean {
+  return (
+    Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((font, at) => font === b[at])
+  );
+}
+
 function createStyle(fonts: readonly (Font | string)[], options: TextStyle): RawStyle {
-  const { size = 16, weight = 400, italic, lineHeight, maxWidth, letterSpacing = 0, direction } = options;
+  const { italic, lineHeight, maxWidth, direction } = options;
+  // The cache's key does not tell null from undefined.
+  const [size, weight, letterSpacing] = [
+    options.size ?? 16,
+    options.weight ?? 400,
+    options.letterSpacing ?? 0,
+  ];
   for (const [name, value] of Object.entries({ size, lineHeight, letterSpacing }))
     if (value !== undefined && !(Math.abs(value) <= 1e6)) throw invalid(name, 'a finite number');
   if (size < 0) throw invalid('size', 'zero or more');
@@ -103,11 +115,11 @@ export class Texts {
   #recentStyle(a: TextStyle): Style | undefined {
     if (a.variations || a.features) return undefined;
     for (const b of this.#recent) {
-      const isSameFont =
-        a.size === b.size && a.font === b.font && a.weight === b.weight && a.italic === b.italic;
+      const isSameFont = a.size === b.size && a.weight === b.weight && a.italic === b.italic;
       const isSameLine = a.letterSpacing === b.letterSpacing && a.direction === b.direction;
       const isSameBlock = a.maxWidth === b.maxWidth && a.align === b.align && a.lineHeight === b.lineHeight;
-      if (isSameFont && isSameLine && isSameBlock) return b.style;
+      if (isSameFont && isSameLine && isSameBlock && (a.font === b.font || isSameList(a.font, b.font)))
+        return b.style;
     }
     return undefined;
   }
@@ -124,7 +136,10 @@ export class Texts {
     let style = this.#styles.get(key);
     if (!style) this.#styles.set(key, (style = { raw: createStyle(fonts, options), layouts: new Map() }));
     if (!options.variations && !options.features)
-      this.#recent = [{ font, ...plain, style }, ...this.#recent.slice(0, RECENT_STYLES - 1)];
+      this.#recent = [
+        { font: Array.isArray(font) ? fonts : font, ...plain, style },
+        ...this.#recent.slice(0, RECENT_STYLES - 1),
+      ];
     return style;
   }
 

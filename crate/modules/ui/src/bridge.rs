@@ -1,10 +1,13 @@
 //! Objects of the other wasm modules, as the traits that they implement there.
 
+use std::{cell::RefCell, collections::hash_map::Entry};
+
 use bytemuck::{Pod, pod_collect_to_vec};
 use js_sys::Reflect;
 use rayfront_error::{Code, Error, Result};
 use rayfront_text::{Bitmap, Face, Metrics, Raster, Shaped};
 use rayfront_ui::{Backend, Region};
+use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
 type Outcome<T> = Result<T, JsValue>;
@@ -81,11 +84,13 @@ pub struct LoadedFace {
     settings: JsValue,
     key: u64,
     metrics: Metrics,
+    /// Fallback asks about every grapheme, and each call of the text module is slow.
+    covered: RefCell<FxHashMap<char, bool>>,
 }
 
 impl LoadedFace {
     pub fn new(font: JsFont, settings: JsValue) -> Result<Self> {
-        let face = Self { font, settings, key: 0, metrics: Metrics::default() };
+        let face = Self { font, settings, key: 0, metrics: Metrics::default(), covered: RefCell::default() };
         Ok(Self { key: face.call(RawFont::key)?, metrics: face.values(RawFont::metrics)?[0], ..face })
     }
 
@@ -108,7 +113,19 @@ impl Face for LoadedFace {
     }
 
     fn covers(&self, text: &str) -> Result<bool> {
-        self.call(|raw, settings| raw.covers(settings, text))
+        let mut covered = self.covered.borrow_mut();
+        for letter in text.chars() {
+            let is_covered = match covered.entry(letter) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(free) => *free.insert(
+                    self.call(|raw, settings| raw.covers(settings, letter.encode_utf8(&mut [0; 4])))?,
+                ),
+            };
+            if !is_covered {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn shape(&self, text: &str, is_rtl: bool, size: f32) -> Result<Vec<Shaped>> {

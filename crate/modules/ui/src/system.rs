@@ -3,13 +3,13 @@
 
 use std::{
     cell::RefCell,
-    collections::HashMap,
     ops::{Range, RangeInclusive},
 };
 
 use js_sys::{Object, Reflect};
 use rayfront_error::{Result, ensure, error};
 use rayfront_text::{Bitmap, Face, Metrics, Raster, Shaped, key_of};
+use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
 use wasm_bindgen::prelude::*;
 use web_sys::{OffscreenCanvas, OffscreenCanvasRenderingContext2d as Context, TextMetrics};
@@ -26,7 +26,7 @@ struct Canvas {
     context: Context,
     /// The key and size of the face that the context has.
     font: Option<(u64, f32)>,
-    widths: HashMap<u64, f32>,
+    widths: FxHashMap<u64, f32>,
 }
 
 thread_local! {
@@ -39,7 +39,7 @@ impl Canvas {
         Reflect::set(&options, &"willReadFrequently".into(), &true.into()).ok()?;
         let context =
             OffscreenCanvas::new(64, 64).ok()?.get_context_with_context_options("2d", &options).ok()??;
-        Some(Self { context: context.unchecked_into(), font: None, widths: HashMap::new() })
+        Some(Self { context: context.unchecked_into(), font: None, widths: FxHashMap::default() })
     }
 
     fn lend<T>(work: impl FnOnce(&mut Self) -> Option<T>) -> Result<T> {

@@ -118,6 +118,20 @@ test('W10: Ctrl+C copies on a Cyrillic layout, and an IME composes', async (t) =
   assert.deepEqual(await tab.logged('text'), [...composed, 'text 日本', 'keydown', 'text a']);
 });
 
+test('an IME reaches a canvas in a modal dialog in a shadow tree', async (t) => {
+  const tab = await openWindow(t, { record: 'text' });
+  await tab.run(() => {
+    const host = document.body.appendChild(document.createElement('div'));
+    const dialog = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('dialog'));
+    dialog.append(view.canvas);
+    dialog.showModal();
+    view.input.startText();
+  });
+  await tab.cdp.send('Input.insertText', { text: '日本' });
+  await tab.page.keyboard.press('a');
+  assert.deepEqual(await tab.logged('text'), ['text 日本', 'text a']);
+});
+
 test('the clipboard carries text and images, or says that it may not', async (t) => {
   const tab = await openWindow(t);
   assert.equal((await tab.run(() => harness.failure(view.clipboard.readText()))).code, 'not-allowed');

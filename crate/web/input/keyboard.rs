@@ -5,6 +5,7 @@ use web_sys::{CompositionEvent, Element, Event, FocusEvent, HtmlTextAreaElement,
 
 use super::{Input, Page};
 use crate::task::object;
+use crate::window::holds;
 
 /// 16 px text keeps iOS from zooming in on it.
 const EDITOR_STYLE: &str =
@@ -21,7 +22,7 @@ impl Page {
     }
 
     pub(super) fn is_editing(&self) -> bool {
-        self.editor.get().is_some_and(|editor| self.document.active_element().as_ref() == Some(editor))
+        self.editor.get().is_some_and(|editor| holds(editor, "activeElement"))
     }
 
     /// While nothing has the focus, keys go to the canvas, so that it needs no click first.
@@ -37,7 +38,8 @@ impl Page {
             editor.set_tab_index(-1);
             let _ = editor.set_attribute("autocapitalize", "off");
             self.listeners.add(&editor, "input compositionupdate compositionend");
-            self.document.body().map(|body| body.append_child(&editor));
+            // Outside the canvas's modal dialog, it could not take the focus.
+            let _ = self.canvas.after_with_node_1(&editor);
             editor
         })
     }

@@ -10,7 +10,7 @@ use js_sys::{Function, Reflect};
 use rayfront_error::Result;
 use rayfront_gpu::{Frame, Gpu, Presenter};
 use wasm_bindgen::prelude::*;
-use web_sys::HtmlCanvasElement;
+use web_sys::Element;
 
 use crate::input::Input;
 use crate::listeners::Emit;
@@ -36,10 +36,10 @@ extern "C" {
     fn cancel_animation_frame(request: u32);
 }
 
-/// Whether a property such as `fullscreenElement` is this canvas, which may be in a shadow tree.
-pub fn holds(canvas: &HtmlCanvasElement, property: &str) -> bool {
-    Reflect::get(&canvas.get_root_node(), &property.into())
-        .is_ok_and(|holder| holder == JsValue::from(canvas))
+/// Whether a property such as `fullscreenElement` is this element, which may be in a shadow tree.
+pub fn holds(element: &Element, property: &str) -> bool {
+    Reflect::get(&element.get_root_node(), &property.into())
+        .is_ok_and(|holder| holder == JsValue::from(element))
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -118,8 +118,9 @@ async fn adapter(instance: &wgpu::Instance) -> Option<wgpu::Adapter> {
     if let Ok(named) = wgpu::util::initialize_adapter_from_env(instance, None).await {
         return Some(named);
     }
-    let power_preference =
-        wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+    // A browser has no environment, and the code that reads one is a 9 KB download.
+    let chosen = if cfg!(target_arch = "wasm32") { None } else { wgpu::PowerPreference::from_env() };
+    let power_preference = chosen.unwrap_or(wgpu::PowerPreference::HighPerformance);
     let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
     instance.request_adapter(&options).await.ok()
 }

@@ -51,7 +51,7 @@ pub(super) fn read(
     change(&mut settings.environment_intensity, factor("environmentIntensity", true)?);
     change(
         &mut settings.environment_rotation,
-        options.number("environmentRotation")?.map(|it| (it % 360.0) as f32),
+        options.number("environmentRotation")?.map(|it| ((it / 360.0).fract() * 360.0) as f32),
     );
     change(
         &mut settings.background,

@@ -125,7 +125,7 @@ impl State {
         let duration = f64::from(durations.fold(0.0, f32::max));
         let Playback { time, speed, loops } = &mut self.player.playback;
         if *loops && duration > 0.0 {
-            *time = time.rem_euclid(duration);
+            *time = (*time - (*time / duration).floor() * duration).max(0.0).min(duration);
         } else if (*speed > 0.0 && *time >= duration) || (*speed < 0.0 && *time <= 0.0) {
             (*time, *speed) = (time.max(0.0).min(duration), 0.0);
         }

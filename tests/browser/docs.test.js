@@ -1,10 +1,11 @@
-// Runs the JavaScript samples of the README and the manual. Each sees the variables of those above it on its page.
+// Runs the samples of the README and the manual. One in JavaScript sees the variables of those above it on its page.
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../../scripts/process.js';
 import { openTab } from '../harness/index.js';
+import { preamble } from '../harness/server.js';
 
 const floats = Buffer.from(new Float32Array([-1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1]).buffer);
 const slide = {
@@ -41,6 +42,16 @@ const FILES = {
   ),
   webp: readFileSync(join(root, 'examples/triangle/expected.png')),
 };
+
+/** Serves those, and the package from wherever a sample says that it was installed. */
+async function serveFiles(page) {
+  await page.route(/\.(glb|hdr|webp|woff2)$/, (route) =>
+    route.fulfill({ body: FILES[route.request().url().split('.').at(-1)] }),
+  );
+  await page.route(/\/rayfront\/dist\//, (route) =>
+    route.fulfill({ path: join(root, 'dist', route.request().url().split('/rayfront/dist/')[1]) }),
+  );
+}
 
 /** The variables that samples take for granted. */
 const GIVEN = {
@@ -80,6 +91,34 @@ function program(page, samples) {
   return `(async () => { ${given.map(([name, value]) => `const ${name} = ${value};`).join('')} {\n${body}} })()`;
 }
 
+/** Opens an HTML sample, and waits for its script to end. Only one that needs a bundler gets the harness's import map. */
+async function openHtml(t, sample) {
+  const head = /importmap|<script[^>]* src=/.test(sample)
+    ? '<!doctype html><link rel="icon" href="data:," />'
+    : preamble();
+  const body =
+    head + sample.replace(/(<script type="module">.*?)<\/script>/s, '$1;globalThis.ended = true</script>');
+  async function prepare(page) {
+    await serveFiles(page);
+    await page.route('/sample.html', (route) => route.fulfill({ body, contentType: 'text/html' }));
+  }
+  const tab = await openTab({ path: '/sample.html', prepare, deviceScaleFactor: 0.1 });
+  t.after(() => tab.close());
+  await tab.run(async () => {
+    const isInline = document.querySelector('script[type=module]:not([src])');
+    while (isInline && !globalThis.ended) await new Promise(requestAnimationFrame);
+  });
+  return tab;
+}
+
+/** Resolves to the names of the viewer's materials, once it has a picture. */
+async function viewerShown() {
+  const viewer = document.querySelector('rayfront-viewer');
+  if (!viewer.matches(':defined')) throw new Error('the sample does not define the element');
+  await viewer.toBlob({ width: 4, height: 4, samples: 1 });
+  return viewer.scene.materials.map(({ name }) => name);
+}
+
 const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((file) => `docs/${file}`)];
 for (const page of pages.filter((file) => file.endsWith('.md'))) {
   const text = readFileSync(join(root, page), 'utf8');
@@ -92,14 +131,20 @@ for (const page of pages.filter((file) => file.endsWith('.md'))) {
     );
   });
 
-  const samples = [...text.matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
+  const samplesIn = (language) =>
+    Array.from(text.matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}`, 'gms')), ([, code]) => code);
+
+  for (const [at, sample] of samplesIn('html').entries()) {
+    test(`HTML sample ${at + 1} of ${page} runs`, async (t) => {
+      const tab = await openHtml(t, sample);
+      if (sample.includes('<rayfront-viewer')) assert.deepEqual(await tab.run(viewerShown), ['Fabric']);
+    });
+  }
+
+  const samples = samplesIn('js');
   if (samples.length === 0) continue;
   test(`the samples of ${page} run`, async (t) => {
-    const prepare = (page) =>
-      page.route(/\.(glb|hdr|webp|woff2)$/, (route) =>
-        route.fulfill({ body: FILES[route.request().url().split('.').at(-1)] }),
-      );
-    const tab = await openTab({ prepare, viewport: { width: 16, height: 16 } });
+    const tab = await openTab({ prepare: serveFiles, viewport: { width: 16, height: 16 } });
     t.after(() => tab.close());
     await tab.run(() => (document.body.innerHTML = '<canvas width="8" height="8"></canvas>'));
     await tab.run(program(page, samples));

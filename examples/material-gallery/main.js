@@ -1,5 +1,5 @@
 import { createGpu } from 'rayfront';
-import { surface } from '../shared/shapes.js';
+import { cushion, surface } from '../shared/shapes.js';
 
 const glass = { roughness: 0, transmission: 1, thickness: 1 };
 const materials = {
@@ -17,10 +17,7 @@ const materials = {
   Lamp: { baseColor: '#000', emissive: '#ffb866', emissiveStrength: 3 },
 };
 
-const ball = surface(64, 32, (u, v) => {
-  const [around, up] = [2 * Math.PI * u, Math.PI * (v - 0.5) * 0.9999];
-  return [Math.sin(around) * Math.cos(up), Math.sin(up), Math.cos(around) * Math.cos(up)];
-});
+const ball = cushion([1, 1, 1], 1, 64);
 
 const gpu = await createGpu();
 const scene = gpu.createScene();

@@ -16,7 +16,6 @@ async function start(canvas, signal) {
   const view = gpu.createWindow(canvas, { redraw: 'on-demand' });
   view.createOrbitControls(tracer);
   view.onFrame((frame) => frame.draw(tracer));
-  scene.on('change', () => view.requestFrame());
   return material;
 }
 

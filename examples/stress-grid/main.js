@@ -15,9 +15,10 @@ menu.addEventListener('change', async () => {
   grid = next;
 });
 
+const stillness = matchMedia('(prefers-reduced-motion)');
 let frames = 0;
 view.onFrame((frame) => {
-  grid.move(frame.time);
+  grid.move(stillness.matches ? 0 : frame.time);
   frame.draw(grid.pipeline, { tlas: grid.tlas, bindings: { camera: camera() } });
   frames++;
 });

@@ -25,8 +25,9 @@ view.onFrame((frame) => {
   const [width, height] = [frame.width / frame.pixelRatio, frame.height / frame.pixelRatio];
   const reach = 0.48 * Math.min(width, height);
   const size = (1.5 * reach) / Math.sqrt(count);
+  const time = isSoftware ? 0 : frame.time;
   const turns = Float32Array.from({ length: 2 * RINGS }, (_, at) => {
-    return reach * Math.cos((4 * frame.time) / (8 + (at >> 1) / 4) - ((at % 2) * Math.PI) / 2);
+    return reach * Math.cos((4 * time) / (8 + (at >> 1) / 4) - ((at % 2) * Math.PI) / 2);
   });
   for (let index = 0; index < count; index++) {
     const x = starts[2 * index];

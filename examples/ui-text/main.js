@@ -47,7 +47,7 @@ view.onFrame((frame) => {
   const [width, color] = [Math.min(frame.width / frame.pixelRatio - 32, 720), '#1d2433'];
   ui.clear();
   LINES.forEach((line, row) =>
-    ui.text(line, { x: 16, y: 12 + 36 * row, size: 24, font, color, maxWidth: width }),
+    ui.text(line, { x: 16, y: 12 + 36 * row, size: Math.min(24, width / 18), font, color, maxWidth: width }),
   );
 
   let x = 16;

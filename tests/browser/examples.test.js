@@ -16,7 +16,7 @@ function grantOnlyDefaults() {
 async function openExample(name, limits) {
   const prepare = (page) => limits === 'default' && page.addInitScript(grantOnlyDefaults);
   const tab = await openTab({ path: `/examples/${name}/`, prepare, ...EXAMPLE_VIEW });
-  await exampleStarted(tab, name);
+  await exampleStarted(tab);
   return tab;
 }
 

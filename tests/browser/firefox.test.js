@@ -15,8 +15,7 @@ describe('in Firefox', { skip: !FULL && 'in test:full' }, () => {
   after(() => Promise.all([browser?.close(), server?.close()]));
 
   async function open(t, path) {
-    const { viewport, deviceScaleFactor } = EXAMPLE_VIEW;
-    const tab = await openFirefoxTab(browser, server.origin + path, { ...viewport, deviceScaleFactor });
+    const tab = await openFirefoxTab(browser, server.origin + path, EXAMPLE_VIEW);
     t.after(() => tab.close());
     return tab;
   }
@@ -24,10 +23,40 @@ describe('in Firefox', { skip: !FULL && 'in test:full' }, () => {
   for (const name of examples) {
     test(`example: ${name}`, async (t) => {
       const tab = await open(t, `/examples/${name}/`);
-      await exampleStarted(tab, name);
+      await exampleStarted(tab);
       await comesToLookLike(tab, `firefox-${name}`, `examples/${name}/expected.png`);
     });
   }
+
+  // Firefox stops painting a tab for good if a device is destroyed before its last frame is done.
+  test('the page goes on after a gpu is destroyed in mid-frame', { timeout: 180_000 }, async (t) => {
+    const tab = await open(t, '/tests/harness/');
+    const reason = await tab.run(async () => {
+      const gpu = await rayfront.createGpu();
+      const { lost } = gpu.device;
+      const slow = await gpu.createComputePass({
+        code: `#import ui/frame
+          @compute @workgroup_size(8, 8) fn main(@builtin(global_invocation_id) id: vec3u) {
+            var value = f32(id.x);
+            for (var turn = 0; turn < 1000; turn++) { value = sin(value) + 1; }
+            rtFrameStore(vec2i(id.xy), vec4f(value / 2, 0, 0, 1));
+          }`,
+      });
+      await new Promise((resolve) =>
+        gpu.createWindow().onFrame((frame) => {
+          frame.draw(slow);
+          if (frame.index === 10) setTimeout(resolve);
+        }),
+      );
+      gpu.destroy();
+      for (let frame = 0; frame < 8; frame++) {
+        document.body.textContent = frame;
+        await harness.frames();
+      }
+      return (await lost).reason;
+    });
+    assert.equal(reason, 'destroyed');
+  });
 
   test('both builders and the traversal agree with brute force', async (t) => {
     const tab = await open(t, '/tests/harness/');

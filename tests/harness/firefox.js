@@ -26,14 +26,16 @@ export async function launchFirefox() {
       'font.name.sans-serif.x-western': 'Liberation Sans',
       'font.name.sans-serif.x-unicode': 'Liberation Sans',
       'ui.useOverlayScrollbars': 1,
+      'ui.prefersReducedMotion': 1,
     },
     protocolTimeout: 600_000,
   });
 }
 
 /** A tab whose `run` and `screenshot` fail if the page has thrown or logged an error, as a Chromium tab's do. */
-export async function openFirefoxTab(browser, url, viewport) {
+export async function openFirefoxTab(browser, url, { viewport, deviceScaleFactor = 1 }) {
   const page = await browser.newPage();
+  page.setDefaultTimeout(180_000);
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
@@ -46,13 +48,15 @@ export async function openFirefoxTab(browser, url, viewport) {
     const { error } = console;
     console.error = (...values) => error(values.join(' '));
   });
-  await page.setViewport(viewport);
+  await page.setViewport({ ...viewport, deviceScaleFactor });
   await page.goto(url);
   return {
+    page,
     run: (action, argument) => checked(page.evaluate(action, argument)),
     close: () => page.close(),
-    async screenshot(name) {
-      const bytes = Buffer.from(await checked(page.screenshot()));
+    async screenshot(name, selector) {
+      const subject = selector ? await page.waitForSelector(selector) : page;
+      const bytes = Buffer.from(await checked(subject.screenshot()));
       writePng(name, bytes);
       return PNG.sync.read(bytes);
     },

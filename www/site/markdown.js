@@ -11,23 +11,16 @@ const texts = import.meta.glob(['/README.md', '/docs/*.md'], {
 });
 const pictures = import.meta.glob('/docs/*.{jpg,png,svg}', { import: 'default', eager: true });
 
-/** Pages that are not named here follow, by name. */
+/** The order of the README's table of pages. Those that it does not link follow. */
 const READING_ORDER = [
-  ...['overview', 'getting-started', 'viewer', 'three', 'path-tracing', 'scenes', 'materials'],
-  ...[
-    'ray-pipeline',
-    'acceleration',
-    'gpu',
-    'ui',
-    'text',
-    'window',
-    'input',
-    'dom-and-routing',
-    'shader-tools',
-  ],
+  '/README.md',
+  ...Array.from(
+    texts['/README.md'].split('## Manual')[1].matchAll(/docs\/[\w-]+\.md/g),
+    ([path]) => `/${path}`,
+  ),
 ];
-const rank = ({ name }) =>
-  READING_ORDER.includes(name) ? READING_ORDER.indexOf(name) : READING_ORDER.length;
+const rank = ({ path }) =>
+  READING_ORDER.includes(path) ? READING_ORDER.indexOf(path) : READING_ORDER.length;
 
 export const DOCS = Object.entries(texts)
   .map(([path, text]) => ({
@@ -73,5 +66,8 @@ export function renderDoc({ path }) {
     code.replaceWith(link);
     link.append(code);
   }
+  // A phone shows no table head, so a row of several values names them itself.
+  for (const cell of content.querySelectorAll('tr:has(td:nth-child(3)) > td'))
+    cell.dataset.heading = cell.closest('table').rows[0].cells[cell.cellIndex].textContent;
   return content;
 }

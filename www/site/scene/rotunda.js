@@ -1,9 +1,7 @@
 // The site's own scene: a still life in a ring of arches by the sea.
-import { knot, surface } from '../../../examples/shared/shapes.js';
+import { cushion, knot } from '../../../examples/shared/shapes.js';
 import { arcade, drum } from './arcade.js';
 import { skyPixels } from './sky.js';
-
-const { cos, sin, PI } = Math;
 
 const CAMERA = { position: [0.4, 1.9, 8.2], target: [0, 1.3, 0], fovY: 36, aperture: 0.035 };
 const SUN = { azimuth: 160, elevation: 29 };
@@ -31,11 +29,7 @@ const SPHERES = [
 /** The options of a path tracer that shows it. */
 export async function createRotunda(gpu) {
   const scene = gpu.createScene();
-  const sphere = surface(96, 48, (u, v) => [
-    sin(PI * v) * cos(2 * PI * u),
-    cos(PI * v),
-    sin(PI * v) * sin(2 * PI * u),
-  ]);
+  const sphere = cushion([1, 1, 1], 1, 96);
   const wall = arcade({ bays: 20, radius: 9, depth: 0.7, height: 4.4, opening: 1.95, spring: 2.5 });
 
   const [environment, centrepiece] = await Promise.all([

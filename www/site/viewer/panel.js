@@ -1,7 +1,9 @@
 // The viewer's controls, drawn over the picture by the compute UI.
 import { samplesText } from '../stage.js';
+import { Columns } from './columns.js';
 
-const [WIDTH, MARGIN, PADDING, GAP] = [236, 12, 14, 4];
+/** On a narrower stage, the settings start hidden. */
+const ROOMY = 700;
 const LOOK = { size: 13, colors: { accent: '#ffb454' } };
 const TONE_MAPS = { neutral: 'Neutral', agx: 'AgX', aces: 'ACES', none: 'None' };
 
@@ -13,9 +15,7 @@ export class Panel {
   #tracer;
   #widgets;
   #controls;
-  /** The height that the rows took in the last frame, and take so far in this one. */
-  #height = 0;
-  #rows;
+  #columns = new Columns();
   #state = {
     isAuto: true,
     stops: 0,
@@ -37,7 +37,7 @@ export class Panel {
     [this.#ui, this.#view, this.#tracer] = [ui, view, tracer];
     this.#widgets = ui.createInteraction(view);
     this.#controls = view.createOrbitControls(tracer);
-    this.#isOpen = view.canvas.clientWidth > 3 * WIDTH;
+    this.#isOpen = view.canvas.clientWidth > ROOMY;
     this.#ownCamera = tracer.camera;
     // The counter is drawn before the tracer, so its last value takes one more frame.
     tracer.on('converged', () => view.requestFrame());
@@ -57,27 +57,18 @@ export class Panel {
   /** Takes the input, passes changes to the tracer, and fills the UI. */
   update(frame) {
     const [ui, widgets] = [this.#ui, this.#widgets];
-    const x = frame.width / frame.pixelRatio - WIDTH - MARGIN;
-    const glass = { x, y: MARGIN, width: WIDTH, height: this.#height, radius: 12 };
+    const glass = { ...this.#columns.begin(frame), radius: 12 };
     ui.clear();
     ui.blur({ ...glass, blur: 12 });
     ui.quad({ ...glass, color: '#121317c4', border: { width: 1, color: '#ffffff26' } });
     widgets.region('glass', glass);
 
-    this.#rows = PADDING;
-    this.#row = (height) => {
-      const y = MARGIN + this.#rows;
-      this.#rows += height + GAP;
-      return { x: x + PADDING, y, width: WIDTH - 2 * PADDING, height, ...LOOK };
-    };
     this.#counter();
     if (this.#isOpen) {
       this.#pictureRows();
       this.#sceneRows(this.#tracer.scene);
     }
-    const height = this.#rows - GAP + PADDING;
-    if (height !== this.#height) this.#view.requestFrame();
-    this.#height = height;
+    if (this.#columns.end()) this.#view.requestFrame();
 
     this.#controls.set({ enabled: !widgets.hasPointer });
     const settings = this.#settings();
@@ -85,8 +76,9 @@ export class Panel {
     this.#applied = JSON.stringify(settings);
   }
 
-  /** Gives the next row's rectangle. */
-  #row;
+  #row(height, space) {
+    return { ...this.#columns.row(height, space), ...LOOK };
+  }
 
   #settings() {
     const { isAuto, stops, rotation, bounces, log2Samples, toneMapping, denoise, isTransparent, hasFloor } =
@@ -119,9 +111,8 @@ export class Panel {
       weight: 700,
     });
     if (this.#widgets.button('toggle', toggle)) this.#isOpen = !this.#isOpen;
-    this.#rows += GAP;
     this.#widgets.progressBar('progress', {
-      ...this.#row(4),
+      ...this.#row(4, 4),
       label: 'Progress',
       value: done,
       max: total || 1,
@@ -131,7 +122,6 @@ export class Panel {
   #pictureRows() {
     const state = this.#state;
     const { stops } = state;
-    this.#rows += GAP;
     this.#slider('log2Samples', 'Samples', 2 ** state.log2Samples, { min: 0, max: 14, step: 1 });
     this.#slider('bounces', 'Bounces', state.bounces, { min: 1, max: 32, step: 1 });
     this.#slider('rotation', 'Sky rotation', `${state.rotation}°`, { min: 0, max: 360, step: 1 });
@@ -142,7 +132,6 @@ export class Panel {
     this.#checkbox('denoise', 'Denoise');
     this.#checkbox('isTransparent', 'Transparent background');
     this.#checkbox('hasFloor', 'Floor shadow');
-    this.#rows += GAP;
     if (this.#button('tone map', `Tone map: ${TONE_MAPS[state.toneMapping]}`))
       state.toneMapping = after(Object.keys(TONE_MAPS), state.toneMapping);
   }
@@ -169,12 +158,14 @@ export class Panel {
   }
 
   #slider(name, label, shown, range) {
-    const caption = this.#row(16);
+    const row = this.#row(38, 1);
+    const caption = { ...row, height: 16 };
     this.#ui.label(label, { ...caption, color: '#c9c6c2' });
     this.#ui.label(String(shown), { ...caption, align: 'right' });
-    this.#rows -= GAP;
     this.#state[name] = this.#widgets.slider(name, {
-      ...this.#row(22),
+      ...row,
+      y: row.y + 16,
+      height: 22,
       ...range,
       label,
       value: this.#state[name],
@@ -186,6 +177,6 @@ export class Panel {
   }
 
   #button(id, label) {
-    return this.#widgets.button(id, { ...this.#row(26), label });
+    return this.#widgets.button(id, { ...this.#row(26, 2), label });
   }
 }

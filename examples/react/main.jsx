@@ -34,22 +34,24 @@ function Knot({ color }) {
   useEffect(() => void material?.set({ baseColor: color }), [material, color]);
 
   if (error) return <p className="error">{error.message}</p>;
-  return <canvas ref={canvas} style={{ display: 'block', width: '100%', height: '75vh' }} />;
+  return <canvas ref={canvas} style={{ display: 'block', width: '100%', height: '100dvh' }} />;
 }
 
 function App() {
   const [color, setColor] = useState('#e02020');
   return (
     <>
-      <label>
-        Colour <input type="color" value={color} onChange={({ target }) => setColor(target.value)} />
-      </label>
       <Knot color={color} />
+      <div className="toolbar">
+        <label>
+          Colour <input type="color" value={color} onChange={({ target }) => setColor(target.value)} />
+        </label>
+      </div>
     </>
   );
 }
 
-createRoot(document.querySelector('main')).render(
+createRoot(document.getElementById('root')).render(
   <StrictMode>
     <App />
   </StrictMode>,

@@ -1,10 +1,12 @@
 // The site as a visitor gets it: built, served below a path, and driven by the mouse and the keyboard.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { root } from '../../scripts/process.js';
+import { examples } from '../harness/examples.js';
+import { launchFirefox, openFirefoxTab } from '../harness/firefox.js';
 import { dataFolder, FULL, needsData } from '../harness/index.js';
 import { comesToLookLike } from '../harness/pictures.js';
 import {
@@ -12,6 +14,7 @@ import {
   countingDevices,
   drag,
   pixelBecomes,
+  recordTexts,
   serveBuiltSite,
   withoutWebGpu,
 } from './site-helper.js';
@@ -20,19 +23,24 @@ const { base, visit } = await serveBuiltSite();
 const read = (path) => readFileSync(join(root, path), 'utf8');
 const link = (page, name) => page.getByRole('link', { name, exact: true });
 const button = (page, name) => page.getByRole('button', { name, exact: true });
+const HOME_VIEW = { viewport: { width: 240, height: 480 } };
+/** Its text changes, and its font is the machine's, so it is kept out of the picture. */
+const hideStatus = (page) => page.addStyleTag({ content: '.hero .status { opacity: 0 }' });
 const says = (page, text) => page.getByRole('status').filter({ hasText: text }).waitFor();
 
 test('the home page path-traces its scene, orbits, and frees the device on leaving', async (t) => {
-  const tab = await visit(t, '/', { prepare: countingDevices, viewport: { width: 240, height: 480 } });
+  const tab = await visit(t, '/', { prepare: countingDevices, ...HOME_VIEW });
   const { page } = tab;
-  const hasSamples = (least, most) => {
-    const count = Number(document.querySelector('[role=status]').textContent.match(/\d+/));
-    return count >= least && count <= most;
-  };
   await says(page, 'Traced live');
+  await hideStatus(page);
   await comesToLookLike(tab, 'site', 'tests/package/site.png', 'canvas');
-  await page.waitForFunction(`(${hasSamples})(6, Infinity)`);
-  await Promise.all([page.waitForFunction(`(${hasSamples})(0, 3)`), drag(page, [100, 150], 60)]);
+  await says(page, /· ([6-9]|[\d,]{2,}) samples/);
+  await recordTexts(page, '[role=status]');
+  await drag(page, [100, 150], 60);
+  await page.waitForFunction(() => {
+    const counts = globalThis.said.map((text) => Number(text.replace(/\D/g, '')));
+    return counts.some((count, at) => count < counts[at - 1]);
+  });
 
   await link(page, 'Docs').click();
   await page.waitForFunction(() => globalThis.devices.destroyed === 1);
@@ -42,17 +50,14 @@ test('the home page path-traces its scene, orbits, and frees the device on leavi
 test('the gallery has every example, running beside its source', async (t) => {
   const tab = await visit(t, '/examples');
   const { page } = tab;
-  const names = readdirSync(join(root, 'examples')).filter((name) =>
-    existsSync(join(root, 'examples', name, 'index.html')),
-  );
   await page.locator('.card').first().waitFor();
   const cards = await page
     .locator('.card')
     .evaluateAll((all) => all.map((card) => [card.hash, card.firstChild.src]));
-  assert.deepEqual(cards.map(([hash]) => hash).sort(), names.map((name) => `#/examples/${name}`).sort());
+  assert.deepEqual(cards.map(([hash]) => hash).sort(), examples.map((name) => `#/examples/${name}`).sort());
   for (const url of [
     ...cards.map(([, picture]) => picture),
-    ...names.map((name) => `${base}examples/${name}/index.html`),
+    ...examples.map((name) => `${base}examples/${name}/index.html`),
   ])
     assert.ok(
       url.startsWith(base) && (await fetch(url)).ok,
@@ -112,13 +117,34 @@ test('the viewer opens dropped files, follows its controls, and exports', needsD
   await button(page, 'Pause').waitFor();
 });
 
+test("on a phone that lies on its side, all of the viewer's controls are in reach", async (t) => {
+  const { page } = await visit(t, '/viewer', {
+    viewport: { width: 640, height: 360 },
+    deviceScaleFactor: 0.1,
+  });
+  await says(page, 'Drop a glTF model');
+  await clickWidget(page, 'button', 'Settings');
+  const [stage, last] = [
+    await page.locator('canvas').boundingBox(),
+    await button(page, 'Reset the camera').elementHandle(),
+  ];
+  await page.waitForFunction(
+    ([{ x, y, width, height }, last]) => {
+      const { right, bottom } = last.getBoundingClientRect();
+      return right < x + width && bottom < y + height;
+    },
+    [stage, last],
+  );
+});
+
 test('the editor draws what is typed, and marks an error at its line', async (t) => {
   const tab = await visit(t, '/editor', { deviceScaleFactor: 0.5 });
   const { page } = tab;
   await says(page, 'Compiled');
   for (const starter of FULL ? ['Bounces', 'Normals'] : ['Normals']) {
-    await Promise.all([says(page, 'Compiling'), page.getByLabel('Starting point').selectOption(starter)]);
-    await says(page, 'Compiled');
+    await recordTexts(page, '.side > [role=status]');
+    await page.getByLabel('Starting point').selectOption(starter);
+    await page.waitForFunction(() => globalThis.said.slice(-2).join() === 'Compiling…,Compiled');
   }
   const floor = [0.1, 0.8];
 
@@ -129,22 +155,29 @@ test('the editor draws what is typed, and marks an error at its line', async (t)
     .locator('.pce-line')
     .nth(line - 1)
     .click({ force: true, position: { x: 390, y: 8 } });
-  await page.keyboard.type(' rtAccumulate(oops);');
+  await page.keyboard.insertText(' rtAccumulate(oops);');
   await says(page, new RegExp(`^stages.wgsl:${line}:\\d+: .*oops`));
   assert.match(await page.textContent('[data-error]'), /hit\.normal.*oops/);
   await pixelBecomes(tab, 'canvas', floor, (r, g, b) => g > 250 && r + b < 10);
 
   await button(page, 'Go to the line').click();
-  for (let at = 0; at < 'oops'.length; at++) await page.keyboard.press('Delete');
-  await page.keyboard.type('vec3f(1, 0, 0)');
+  for (let at = 0; at < 'oops'.length; at++) await page.keyboard.press('Shift+ArrowRight');
+  await page.keyboard.insertText('vec3f(1, 0, 0)');
   await pixelBecomes(tab, 'canvas', floor, (r, g, b) => r > 250 && g > 250 && b < 10);
   assert.equal(await page.locator('[data-error]').count(), 0);
 });
 
 test('the benchmark stops, and runs to a figure for each workload', async (t) => {
   const { page } = await visit(t, '/benchmark', { prepare: countingDevices });
-  await button(page, 'Run').click();
-  await button(page, 'Stop').click();
+  // In the page, so that the second click comes during the first workload however quick the machine is.
+  await button(page, 'Run').evaluate(async (button) => {
+    button.click();
+    while (globalThis.devices.made < 2) await new Promise(requestAnimationFrame);
+    button.click();
+  });
+  await button(page, 'Run').waitFor();
+  assert.equal(await page.locator('output').last().textContent(), '–');
+
   await button(page, 'Run').click();
   await button(page, 'Run').waitFor();
   const results = await page.locator('output').allTextContents();
@@ -202,4 +235,38 @@ test('without WebGPU, each page that needs it says so', async (t) => {
   }
   await page.goto(`${base}#/examples/triangle`);
   assert.match(await page.frameLocator('iframe').getByRole('alert').textContent(), /^WebGPU is missing/);
+});
+
+test('in Firefox, every page works', { skip: !FULL && 'in test:full' }, async (t) => {
+  const browser = await launchFirefox();
+  t.after(() => browser.close());
+  const tab = await openFirefoxTab(browser, base, HOME_VIEW);
+  const { page } = tab;
+  const shows = (selector, text) =>
+    page.waitForFunction(
+      (at, text) => document.querySelector(at)?.textContent.includes(text),
+      {},
+      selector,
+      text,
+    );
+  const go = (route) => tab.run((route) => void (location.hash = route), route);
+
+  await hideStatus(page);
+  await comesToLookLike(tab, 'firefox-site', 'tests/package/site.png', 'canvas');
+  await go('/editor');
+  await shows('.side > .status', 'Compiled');
+  await shows('.stage > .status', 'samples');
+  await go('/viewer');
+  await shows('.viewer .status', 'Drop a glTF model');
+  await page.waitForFunction(() => /[1-9]\d* samples?/.test(document.body.textContent));
+  await go('/benchmark');
+  await page.locator('.benchmark button').click();
+  await page.waitForSelector('li:last-child output:is(.done, .error)');
+  assert.deepEqual(await page.$$eval('output.error', (all) => all.map(({ value }) => value)), []);
+  await go('/examples/react');
+  const example = await (await page.waitForSelector('iframe')).contentFrame();
+  await example.waitForFunction(() => document.querySelector('canvas')?.style.contain);
+  await go('/docs/limits');
+  await shows('article', 'Limits and errors');
+  await tab.screenshot('pages/firefox-docs');
 });

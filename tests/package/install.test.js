@@ -58,10 +58,24 @@ async function show(t, page, job) {
   return tab;
 }
 
-async function assertShowsRedBox(t, page, name) {
-  const { pixel } = await (await show(t, page, RED_BOX)).screenshot(`package/${name}`, 'canvas');
+async function assertIsRedBox(tab, name) {
+  const { pixel } = await tab.screenshot(`package/${name}`, 'canvas');
   const [[red, green], [, sky]] = [pixel(48, 27), pixel(1, 1)];
   assert.ok(red > 2 * green && sky > 200, `test-output/package/${name}.png is not a red box on white`);
+}
+
+const assertShowsRedBox = async (t, page, name) => assertIsRedBox(await show(t, page, RED_BOX), name);
+
+async function assertTagShowsRedBox(t, origin, name) {
+  const prepare = (page) =>
+    page.addInitScript(() => {
+      globalThis.shown = new Promise((resolve) => addEventListener('converged', () => resolve(), true));
+    });
+  const tab = await openTab({ path: `${origin}/tag.html`, prepare });
+  t.after(() => tab.close());
+  assert.ok(await tab.run(() => Boolean(customElements.get('rayfront-viewer'))), 'the import was dropped');
+  await tab.run(() => globalThis.shown);
+  await assertIsRedBox(tab, name);
 }
 
 test('a Vite build path-traces Sponza, and downloads less than the peer', needsData, async (t) => {
@@ -84,6 +98,13 @@ test('a Vite build path-traces Sponza, and downloads less than the peer', needsD
   });
 });
 
+test('a Vite build keeps the bare import of the viewer', needsData, async (t) => {
+  const build = { outDir: join(project, 'tagged'), rolldownOptions: { input: join(project, 'tag.html') } };
+  await (await importVite()).build({ root: project, logLevel: 'error', build });
+  copyData(build.outDir);
+  await assertTagShowsRedBox(t, (await serve(t, build.outDir)).origin, 'vite-tag');
+});
+
 test("it renders under Vite's dev server", needsData, async (t) => {
   copyData(join(project, 'public'));
   const options = { root: project, logLevel: 'error', server: { host: '127.0.0.1', port: 0, watch: null } };
@@ -92,22 +113,22 @@ test("it renders under Vite's dev server", needsData, async (t) => {
   await assertShowsRedBox(t, server.resolvedUrls.local[0], 'vite-dev');
 });
 
-test('it renders when bundled by webpack', needsData, async (t) => {
+test('it renders when bundled by webpack, from code and from the tag', needsData, async (t) => {
   const path = join(project, 'webpacked');
   const stats = await promisify(webpack)({
     mode: 'production',
     context: project,
-    entry: './main.js',
+    entry: { main: './main.js', tag: './tag.js' },
     output: { path },
     performance: false,
   });
   assert.ok(!stats.hasErrors() && !stats.hasWarnings(), stats.toString());
-  writeFileSync(
-    join(path, 'index.html'),
-    readFileSync(join(project, 'index.html'), 'utf8').replace('type="module"', ''),
-  );
+  for (const page of ['index.html', 'tag.html'])
+    writeFileSync(join(path, page), readFileSync(join(project, page), 'utf8').replace('type="module"', ''));
   copyData(path);
-  await assertShowsRedBox(t, `${(await serve(t, path)).origin}/`, 'webpack');
+  const { origin } = await serve(t, path);
+  await assertShowsRedBox(t, `${origin}/`, 'webpack');
+  await assertTagShowsRedBox(t, origin, 'webpack-tag');
 });
 
 test('it renders from a plain module script, served from another origin', needsData, async (t) => {

@@ -49,6 +49,14 @@ export const countingDevices = (page) =>
     };
   });
 
+/** Gives the page `said`: each text that an element shows from now on, however briefly. */
+export const recordTexts = (page, selector) =>
+  page.$eval(selector, (element) => {
+    const said = (globalThis.said = [element.textContent]);
+    const record = ({ addedNodes }) => said.push(...Array.from(addedNodes, (node) => node.textContent));
+    new MutationObserver((changes) => changes.forEach(record)).observe(element, { childList: true });
+  });
+
 /** Presses the mouse on a widget of the compute UI, which lies under its unseen twin, at a share of its width. */
 export async function clickWidget(page, role, name, share = 0.5) {
   const { x, y, width, height } = await page.getByRole(role, { name, exact: true }).boundingBox();

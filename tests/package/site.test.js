@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
 import { createServer } from 'vite';
 import { root } from '../../scripts/process.js';
+import { EXAMPLE_VIEW } from '../harness/examples.js';
 import { FULL, openTab } from '../harness/index.js';
 import { comesToLookLike } from '../harness/pictures.js';
 import { countingDevices, withoutWebGpu } from './site-helper.js';
@@ -26,14 +27,13 @@ test('the development server has the site at its top', async (t) => {
 });
 
 test("W5: under React's strict mode, one of two starts is left", async (t) => {
-  const viewport = { width: 480, height: 320 };
   const tab = await openTab({
     path: `${origin}examples/react/`,
     prepare: countingDevices,
-    viewport,
-    deviceScaleFactor: 0.5,
+    ...EXAMPLE_VIEW,
   });
   t.after(() => tab.close());
   await comesToLookLike(tab, 'react', 'examples/react/expected.png');
+  await tab.page.waitForFunction(() => globalThis.devices.destroyed > 0);
   assert.deepEqual(await tab.run(() => globalThis.devices), { made: 2, destroyed: 1 });
 });

@@ -1,0 +1,2 @@
+// A bundler drops this import unless the package's `sideEffects` names the file.
+import 'rayfront/viewer';

@@ -70,10 +70,10 @@ test('W9: the wheel scrolls the page unless it is captured, and is in pixels in 
   const tab = await openWindow(t, { html: LONG_PAGE, record: 'wheel' });
   await tab.page.mouse.move(50, 50);
   await tab.run(() => view.input.set({ capture: true }));
-  await tab.page.mouse.wheel(0, 30);
+  await tab.wheel(30);
   assert.equal(await tab.run(scrolled), 0);
   await tab.run(() => view.input.set({ capture: false }));
-  await tab.page.mouse.wheel(0, 20);
+  await tab.wheel(20);
   await tab.page.waitForFunction(() => scrollY === 20);
   // Chromium itself sends only pixels.
   await tab.run(() =>
@@ -116,6 +116,20 @@ test('W10: Ctrl+C copies on a Cyrillic layout, and an IME composes', async (t) =
   await tab.page.keyboard.press('a');
   const composed = ['に', 'にほん', '日本', ''].map((text) => `composition ${text}`);
   assert.deepEqual(await tab.logged('text'), [...composed, 'text 日本', 'keydown', 'text a']);
+});
+
+test('an IME reaches a canvas in a modal dialog in a shadow tree', async (t) => {
+  const tab = await openWindow(t, { record: 'text' });
+  await tab.run(() => {
+    const host = document.body.appendChild(document.createElement('div'));
+    const dialog = host.attachShadow({ mode: 'open' }).appendChild(document.createElement('dialog'));
+    dialog.append(view.canvas);
+    dialog.showModal();
+    view.input.startText();
+  });
+  await tab.cdp.send('Input.insertText', { text: '日本' });
+  await tab.page.keyboard.press('a');
+  assert.deepEqual(await tab.logged('text'), ['text 日本', 'text a']);
 });
 
 test('the clipboard carries text and images, or says that it may not', async (t) => {

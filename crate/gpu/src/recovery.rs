@@ -36,12 +36,19 @@ pub(crate) struct Recovery {
     waiting: RefCell<Option<Vec<oneshot::Sender<Result<()>>>>>,
     /// Whether the last epoch ended for lack of memory, and not with its device.
     was_out_of_memory: Cell<bool>,
+    #[cfg(target_arch = "wasm32")]
+    audit: crate::audit::Audit,
 }
 
 impl Default for Recovery {
     fn default() -> Self {
         let (sender, receiver) = mpsc::unbounded();
         Self {
+            #[cfg(target_arch = "wasm32")]
+            audit: crate::audit::Audit::new({
+                let sender = sender.clone();
+                move || drop(sender.unbounded_send(Event::Error(error!(OutOfMemory, "{NO_MEMORY}"))))
+            }),
             sender,
             receiver: RefCell::new(Some(receiver)),
             waiting: RefCell::default(),
@@ -150,9 +157,26 @@ impl Gpu {
         self.check_alive().inspect_err(|_| link.device.destroy())?;
         self.0.recovery.observe(&link);
         self.discard_recording();
-        self.0.link.replace(Rc::new(link)).device.destroy();
+        self.0.link.replace(Rc::new(link)).retire();
         self.begin_epoch(false);
         Ok(())
+    }
+
+    /// Makes a buffer or a texture.
+    pub(crate) fn allocate<T>(&self, make: impl FnOnce(&wgpu::Device) -> T) -> T {
+        let device = &self.link().device;
+        #[cfg(target_arch = "wasm32")]
+        return self.0.recovery.audit.allocate(device, || make(device));
+        #[cfg(not(target_arch = "wasm32"))]
+        make(device)
+    }
+
+    /// Ends once every allocation so far that failed has been reported.
+    pub(crate) fn allocations(&self) -> impl Future<Output = ()> + use<> {
+        #[cfg(target_arch = "wasm32")]
+        return self.0.recovery.audit.answered();
+        #[cfg(not(target_arch = "wasm32"))]
+        std::future::ready(())
     }
 
     /// A failed allocation leaves an invalid object, which voids every submission that uses it, and nobody knows
@@ -162,6 +186,10 @@ impl Gpu {
             self.discard_recording();
             self.begin_epoch(true);
         }
+    }
+
+    fn lacked_memory(&self) -> bool {
+        !self.is_lost() && self.0.recovery.was_out_of_memory.get()
     }
 
     fn begin_epoch(&self, is_out_of_memory: bool) {
@@ -194,7 +222,7 @@ impl Gpu {
             Some(code) => code == Code::DeviceLost,
         };
         if is_interrupted && retries == MAX_RETRIES {
-            ensure!(self.is_lost() || !self.0.recovery.was_out_of_memory.get(), OutOfMemory, "{NO_MEMORY}");
+            ensure!(!self.lacked_memory(), OutOfMemory, "{NO_MEMORY}");
             bail!(DeviceLost, "the device was lost {} times during this work", retries + 1);
         }
         Ok(is_interrupted)
@@ -228,10 +256,12 @@ impl Gpu {
         // Lack of memory goes first, as validation errors follow from it.
         scopes.reverse();
         let verdicts = scopes.map(wgpu::ErrorScopeGuard::pop);
-        let gpu = self.clone();
+        let (gpu, epoch) = (self.clone(), self.epoch());
         async move {
             for verdict in verdicts {
                 if let Some(cause) = verdict.await {
+                    gpu.allocations().await;
+                    ensure!(gpu.epoch() == epoch || !gpu.lacked_memory(), OutOfMemory, "{NO_MEMORY}");
                     return Err(from_wgpu(cause)).inspect_err(|error| gpu.note(error));
                 }
             }

@@ -82,7 +82,7 @@ export class ComputePass extends Resource<RawComputePass> {
     });
   }
 
-  /** Called by `frame.draw`. The shader reads and writes the frame through `#import ui/frame`. */
+  /** Called by `frame.draw`. The shader reads and writes the frame through `#import ui/frame`. @hidden */
   drawInto(frame: RawFrame, options?: Omit<DispatchOptions, 'indirect'>): void {
     const { raw } = this;
     this.shader.bind(options, (bindings) => raw.draw(frame, bindings, options));

@@ -112,6 +112,7 @@ export class PathTracer extends Resource<RawPathTracer, PathTracerEvents> implem
     super.destroy();
   }
 
+  /** Called by `frame.draw`. @hidden */
   drawInto(frame: RawFrame): void {
     const before = this.#progress;
     const now: LiveProgress = (this.#progress = this.raw.draw(frame, performance.now() / 1000));

@@ -129,7 +129,7 @@ export class RayPipeline extends Resource<RawRayPipeline> {
     await this.#bind(options, (raw, bindings) => raw.dispatch(bindings, options));
   }
 
-  /** Called by `frame.draw`. */
+  /** Called by `frame.draw`. @hidden */
   drawInto(frame: RawFrame, options?: RayDrawOptions): void {
     this.#bind(options, (raw, bindings) => raw.draw(frame, bindings, options));
   }

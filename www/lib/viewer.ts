@@ -1,4 +1,5 @@
-// `rayfront/viewer` defines <rayfront-viewer>. On a server it does nothing.
+/** @module rayfront/viewer */
+// It defines <rayfront-viewer>. On a server it does nothing.
 import { RayfrontViewer } from './viewer/element.js';
 
 export { RayfrontViewer };

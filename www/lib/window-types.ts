@@ -43,7 +43,7 @@ export interface WindowEvents {
 
 /** What `frame.draw` takes: a path tracer, a ray pipeline, a compute pass. */
 export interface Drawable<Options = undefined> {
-  /** Called by `frame.draw`, not by users. */
+  /** Called by `frame.draw`, not by users. @hidden */
   drawInto(frame: RawFrame, options?: Options): void;
 }
 

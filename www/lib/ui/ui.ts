@@ -107,7 +107,7 @@ export class Ui extends UiList implements Drawable<UiDrawOptions> {
     return new Area(rect);
   }
 
-  /** Called by `frame.draw`. */
+  /** Called by `frame.draw`. @hidden */
   drawInto(frame: RawFrame, options?: UiDrawOptions): void {
     const passes = this.#plan(frame.size());
     this.#bind(options, (bindings) => this.shared.compositor.draw(frame, passes, bindings));

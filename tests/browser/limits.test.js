@@ -10,7 +10,7 @@ test('docs/limits.md explains every error code, and Rust and TypeScript have the
     Array.from(readFileSync(join(root, file), 'utf8').matchAll(pattern), ([, code]) => code);
   const typed = codes('www/lib/error.ts', /^ {2}\| '(.+)'/gm);
   assert.deepEqual(codes('crate/error/src/lib.rs', /=> "(.+)",/g), typed);
-  assert.deepEqual(codes('docs/limits.md', /^\| `([a-z-]+)` /gm), typed);
+  assert.deepEqual(codes('docs/limits.md', /(?<=^## Errors$.*)^\| `([a-z-]+)` /gms), typed);
 });
 
 test('what is past a limit is refused before memory is taken for it', async () => {

@@ -22,6 +22,7 @@ mod pipeline;
 mod rows;
 mod scene;
 mod shader;
+mod styles;
 mod task;
 mod texture;
 mod ui;

@@ -45,6 +45,34 @@ test('W1: a canvas with no CSS size keeps its size at any pixel ratio, and is le
   );
 });
 
+test('destroy() gives a canvas its own styles back, but for those that the page changed since', async (t) => {
+  const own = { cursor: 'help', contain: 'paint', touchAction: 'pan-y', width: '50px', height: '' };
+  const html = '<canvas style="cursor: help; contain: paint; touch-action: pan-y; width: 50px"></canvas>';
+  const tab = await openWindow(t, { html, options: { cursor: 'none' } });
+  const [during, after, changed] = await tab.run((names) => {
+    const read = () => Object.fromEntries(names.map((name) => [name, view.canvas.style[name]]));
+    view.set({ cursor: 'grab' });
+    view.resize(20, 10);
+    view.createOrbitControls({ set() {} }, { camera: { position: [0, 0, 1], target: [0, 0, 0] } });
+    const during = read();
+    view.destroy();
+    const after = read();
+    const next = gpu.createWindow(view.canvas, { cursor: 'none' });
+    view.canvas.style.cursor = 'wait';
+    next.destroy();
+    return [during, after, read()];
+  }, Object.keys(own));
+  assert.deepEqual(during, {
+    cursor: 'grab',
+    contain: 'size',
+    touchAction: 'none',
+    width: '20px',
+    height: '10px',
+  });
+  assert.deepEqual(after, own);
+  assert.deepEqual(changed, { ...own, cursor: 'wait' });
+});
+
 test('the pixels are those that a fractional box covers, and never more than a texture holds', async (t) => {
   const html =
     '<canvas style="position: absolute; left: 0.4px; width: 100.4px; height: 50px; padding: 5px"></canvas>';

@@ -14,6 +14,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Document, DragEvent, Event, HtmlCanvasElement, HtmlTextAreaElement};
 
 use crate::listeners::{Emit, Listeners};
+use crate::styles::Styles;
 use crate::task::object;
 pub use bindings::RawInput;
 pub use buttons::Buttons;
@@ -36,6 +37,7 @@ struct Page {
     /// Only an editable element gets composed text, so a hidden one takes the focus while text is wanted.
     editor: OnceCell<HtmlTextAreaElement>,
     listeners: Listeners,
+    styles: Styles,
 }
 
 pub struct Input {
@@ -73,7 +75,8 @@ impl Input {
             listeners.add(canvas, "wheel contextmenu");
             listeners.add(&window, "keydown keyup blur focusin focusout copy cut paste");
             listeners.add(&window, "gamepadconnected gamepaddisconnected");
-            let page = Page { canvas: canvas.clone(), document, editor: OnceCell::new(), listeners };
+            let styles = Styles::new(canvas);
+            let page = Page { canvas: canvas.clone(), document, editor: OnceCell::new(), listeners, styles };
             input.page.replace(Some(Rc::new(page)));
         }
         input
@@ -147,8 +150,7 @@ impl Input {
 
     fn update_touch_action(&self) {
         let Some(page) = self.page() else { return };
-        let _ =
-            page.canvas.style().set_property("touch-action", if self.is_capturing() { "none" } else { "" });
+        if self.is_capturing() { page.styles.set("touch-action", "none") } else { page.styles.restore() }
     }
 
     pub fn is_focused(&self) -> bool {
@@ -174,9 +176,7 @@ impl Input {
         if let Some(page) = self.page.take() {
             page.listeners.remove_all();
             page.editor.get().inspect(|editor| editor.remove());
-            if self.is_capturing() {
-                let _ = page.canvas.style().remove_property("touch-action");
-            }
+            page.styles.restore();
         }
     }
 }

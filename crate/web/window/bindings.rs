@@ -131,7 +131,7 @@ impl RawWindow {
                 layout.canvas.owner_document().inspect(|document| document.set_title(&title));
             }
             if let Some(cursor) = options.string("cursor")? {
-                let _ = layout.canvas.style().set_property("cursor", &cursor);
+                layout.styles.set("cursor", &cursor);
             }
             if let Some(ratio) = ratio {
                 layout.pixel_ratio.set(ratio);

@@ -12,10 +12,12 @@ use web_sys::{
 
 use super::{Window, holds, with};
 use crate::listeners::Listeners;
+use crate::styles::Styles;
 use crate::task::object;
 
 pub struct Layout {
     pub canvas: HtmlCanvasElement,
+    pub styles: Styles,
     page: web_sys::Window,
     /// Overrides the display's ratio.
     pub pixel_ratio: Cell<Option<f64>>,
@@ -26,8 +28,6 @@ pub struct Layout {
     /// A canvas that was never put in the page draws at its own size.
     was_in_page: Cell<bool>,
     own_size: [u32; 2],
-    /// The style properties that were set on the canvas, and whether it was made focusable.
-    added_styles: Vec<&'static str>,
     added_tab_index: bool,
 }
 
@@ -57,17 +57,31 @@ impl Layout {
             listeners,
             was_in_page: Cell::new(false),
             own_size,
-            added_styles: pin_natural_size(&page, &canvas, own_size),
+            styles: Styles::new(&canvas),
             added_tab_index: !canvas.has_attribute("tabindex"),
             canvas,
             page,
         };
+        layout.pin_natural_size();
         if layout.added_tab_index {
             layout.canvas.set_tab_index(0);
         }
         layout.crossings.observe(&layout.canvas);
         layout.watch_ratio();
         Some(layout)
+    }
+
+    /// Where CSS gives a canvas no size, its pixel count does, so matching the pixels to the size would make
+    /// it grow without end. This cuts that link, and leaves the page's own rules in force.
+    fn pin_natural_size(&self) {
+        let [width, height] = self.own_size;
+        self.styles.set("contain", "size");
+        self.styles.set("contain-intrinsic-size", &format!("{width}px {height}px"));
+        if computed(&self.page, &self.canvas, "aspect-ratio")
+            .is_none_or(|ratio| ratio.is_empty() || ratio.starts_with("auto"))
+        {
+            self.styles.set("aspect-ratio", &format!("auto {width} / {height}"));
+        }
     }
 
     /// Zooming, or moving to another monitor, ends the match of this query.
@@ -115,7 +129,7 @@ impl Layout {
 
     pub(super) fn set_size(&self, window: &Window, size: [f64; 2]) {
         for (property, side) in [("width", size[0]), ("height", size[1])] {
-            let _ = self.canvas.style().set_property(property, &format!("{}px", decimal(side)));
+            self.styles.set(property, &format!("{}px", decimal(side)));
         }
         if self.is_in_page() { self.measure(window) } else { window.resize(size, 1.0) }
     }
@@ -159,9 +173,7 @@ impl Layout {
         self.listeners.remove_all();
         self.canvas.set_width(self.own_size[0]);
         self.canvas.set_height(self.own_size[1]);
-        for property in &self.added_styles {
-            let _ = self.canvas.style().remove_property(property);
-        }
+        self.styles.restore();
         if self.added_tab_index {
             let _ = self.canvas.remove_attribute("tabindex");
         }
@@ -181,24 +193,4 @@ fn computed(page: &web_sys::Window, canvas: &HtmlCanvasElement, property: &str) 
 pub fn padding(canvas: &HtmlCanvasElement, side: &str) -> f64 {
     let text = web_sys::window().and_then(|page| computed(&page, canvas, &format!("padding-{side}")));
     text.map_or(0.0, |text| js_sys::parse_float(&text).max(0.0))
-}
-
-/// Where CSS gives a canvas no size, its pixel count does, so matching the pixels to the size would make it
-/// grow without end. This cuts that link, and leaves the page's own rules in force.
-fn pin_natural_size(
-    page: &web_sys::Window,
-    canvas: &HtmlCanvasElement,
-    [width, height]: [u32; 2],
-) -> Vec<&'static str> {
-    let mut styles =
-        vec![("contain", "size".into()), ("contain-intrinsic-size", format!("{width}px {height}px"))];
-    if computed(page, canvas, "aspect-ratio")
-        .is_none_or(|ratio| ratio.is_empty() || ratio.starts_with("auto"))
-    {
-        styles.push(("aspect-ratio", format!("auto {width} / {height}")));
-    }
-    let set = |(property, value): &(&'static str, String)| {
-        canvas.style().set_property(property, value).ok().and(Some(*property))
-    };
-    styles.iter().filter_map(set).collect()
 }

@@ -270,6 +270,45 @@ test('syncs that wait for one load share the walk that follows it', async () => 
   assert.deepEqual(result, { counts: [4], walks: 1 });
 });
 
+test('meshes are read over several tasks, and a canvas at once', async () => {
+  const result = await inPage(async () => {
+    const { probe, quadrants, square, THREE, withBridge } = await import('/tests/browser/three-helper.js');
+    const scene = new THREE.Scene();
+    return withBridge(scene, {}, async (bridge, gpu) => {
+      const [slow, changed, painted] = [square({}, 6), square({}, 3), square({ map: quadrants() })];
+      const { uv } = slow.geometry.attributes;
+      const { array } = uv;
+      // Reading it takes more than a task's share of time.
+      Object.defineProperty(uv, 'array', {
+        get() {
+          for (const end = performance.now() + 10; performance.now() < end;);
+          return array;
+        },
+      });
+      scene.add(slow, changed, painted);
+      let isLater = false;
+      const { position } = changed.geometry.attributes;
+      const [readLater, corners] = [[], position.array];
+      Object.defineProperty(position, 'array', { get: () => (readLater.push(isLater), corners) });
+      const synced = bridge.sync();
+      for (let microtasks = 0; microtasks < 100; microtasks++) await null;
+      isLater = true;
+      painted.material.map.image.getContext('2d').reset();
+      changed.geometry.setIndex(new THREE.Uint16BufferAttribute([0, 2, 1], 1));
+      await synced;
+      const [{ baseColor }] = await probe(gpu, bridge.scene, [-0.5, 0.5]);
+      const { triangleCount } = bridge.scene;
+      return {
+        readLater: [...new Set(readLater)],
+        color: baseColor.slice(0, 3),
+        triangleCount,
+        problems: bridge.problems.length,
+      };
+    });
+  });
+  assertLike(result, { readLater: [true], color: [1, 0, 0], triangleCount: 5, problems: 0 });
+});
+
 test('a listener may sync during a sync', async () => {
   const counts = await inPage(async () => {
     const { sceneOf, square, withBridge } = await import('/tests/browser/three-helper.js');

@@ -40,7 +40,8 @@ impl RawScene {
     /// True if more may be left.
     #[wasm_bindgen(js_name = uploadSome)]
     pub fn upload_some(&self) -> Result<bool> {
-        self.0.tlas().upload_some()
+        let gpu = self.0.gpu();
+        Ok(gpu.isolated(|| gpu.heap()?.upload_some())? || self.0.tlas().upload_some()?)
     }
 
     pub fn tlas(&self) -> RawTlas {

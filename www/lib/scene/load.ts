@@ -120,7 +120,7 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
       const kernels = ahead(scene.raw.compile());
       while (await step(() => parts.uploadSome()));
       await trees.wait(gpu.raw.memoryBudget() === undefined ? shaders : undefined);
-      while (await step(() => parts.uploadSome() || scene.raw.uploadSome()));
+      while (await step(() => scene.raw.uploadSome()));
       await kernels;
       await step(() => scene.tlas.update());
       // What the caller does next gets a task of its own.

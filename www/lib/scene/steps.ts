@@ -15,7 +15,7 @@ function nextTask(): Promise<unknown> {
  * is aborted, all later ones fail too.
  * @internal
  */
-export function stepper(signal: AbortSignal): <T>(step: () => T) => Promise<T> {
+export function stepper(signal?: AbortSignal): <T>(step: () => T) => Promise<T> {
   let last: Promise<unknown> = Promise.resolve();
   let spent = 0;
   return (step) => {

@@ -6,6 +6,7 @@ import type { PathTracerSettings, PictureSettings } from '../path-tracer-types.j
 import type { PathTracer } from '../path-tracer.js';
 import type { SceneNode } from '../scene/node.js';
 import type { Scene } from '../scene/scene.js';
+import { stepper } from '../scene/steps.js';
 import { checkTask, type TaskOptions } from '../task.js';
 import { Loads, Sent } from './changes.js';
 import { type Context, unreadable } from './context.js';
@@ -171,6 +172,10 @@ export async function fromThree(gpu: Gpu, scene: Object3D, options: ThreeOptions
   const bridge = new ThreeBridge(gpu, scene, options ?? {});
   try {
     await bridge.sync(options);
+    // The first ray would otherwise upload it all in one task.
+    const step = stepper(options?.signal);
+    await step(() => bridge.scene.raw.update());
+    while (await step(() => bridge.scene.raw.uploadSome()));
     return bridge;
   } catch (error) {
     bridge.destroy();

@@ -1,5 +1,6 @@
 // three.js does not say what changed, so each sync describes the whole scene and these compare it with the last.
 import { messageOf } from '../error.js';
+import { stepper } from '../scene/steps.js';
 
 type Fields = Record<string, unknown>;
 
@@ -114,6 +115,8 @@ export class Loads {
   readonly #slots = new InUse<string, Slot<Destroyable>>();
   readonly #replaced: (Destroyable | undefined)[] = [];
   #all: Promise<unknown> | undefined;
+  /** Of this sync. Each load starts by copying its input, and a whole scene's would block the page. */
+  #step: ReturnType<typeof stepper> | undefined;
 
   /** Whether a load has ended since the last sync. */
   get hasNews(): boolean {
@@ -125,19 +128,29 @@ export class Loads {
     return (this.#all ??= Promise.all(this.pending));
   }
 
-  get<T extends Destroyable>(key: string, stampOf: () => unknown, load: () => Promise<T>): Readonly<Slot<T>> {
+  /** A load waits its turn, unless its input `isFleeting`. */
+  get<T extends Destroyable>(
+    key: string,
+    stampOf: () => unknown,
+    load: () => Promise<T>,
+    isFleeting = false,
+  ): Readonly<Slot<T>> {
     const refresh = (slot: Slot<Destroyable>): void => {
-      if (slot.isLoading) return;
-      const stamp = stampOf();
-      if (same(stamp, slot.stamp)) return;
-      Object.assign(slot, { stamp: snapshot(stamp), isLoading: true });
+      if (slot.isLoading || same(stampOf(), slot.stamp)) return;
+      slot.isLoading = true;
+      const start = async (): Promise<T | undefined> => {
+        slot.stamp = snapshot(stampOf());
+        return slot.isDropped ? undefined : load();
+      };
+      // The array keeps the next step from waiting for this load's end.
+      const loading = isFleeting ? start() : (this.#step ??= stepper())(() => [start()]).then(([it]) => it);
       const settle = (value?: T, failure?: string): void => {
         this.pending.delete(task);
         if (slot.isDropped) return value?.destroy();
         this.#replaced.push(slot.value);
         Object.assign(slot, { value, failure, isLoading: false });
       };
-      const task = load().then(settle, (error) => settle(undefined, messageOf(error)));
+      const task = loading.then(settle, (error) => settle(undefined, messageOf(error)));
       this.pending.add(task);
       this.#all = undefined;
     };
@@ -146,6 +159,7 @@ export class Loads {
 
   /** Ends a sync, and frees what it did not use. */
   sweep(): void {
+    this.#step = undefined;
     for (const slot of this.#slots.sweep()) {
       slot.isDropped = true;
       slot.value?.destroy();

@@ -62,8 +62,12 @@ function floatsOf(attribute: Attribute, width: number, count: number, vertices?:
 }
 
 /** three.js draws on regardless, and so does `loadScene`. */
-const finite = (floats: Float32Array): Float32Array =>
-  floats.every(Number.isFinite) ? floats : floats.map((value) => (Number.isFinite(value) ? value : 0));
+function finite(floats: Float32Array): Float32Array {
+  for (let at = 0; at < floats.length; at++) {
+    if (!Number.isFinite(floats[at])) return floats.map((value) => (Number.isFinite(value) ? value : 0));
+  }
+  return floats;
+}
 
 function describe(geometry: BufferGeometry, ranges: Range[], needs: Needs): SceneGeometry {
   const { position, normal, tangent, uv, uv1, color, skinIndex, skinWeight } = geometry.attributes;

@@ -16,6 +16,10 @@ const isOnGpu = (texture: THREE.Texture): boolean =>
   texture.isRenderTargetTexture || 'isCompressedTexture' in texture;
 const isSrgb = (texture: THREE.Texture): boolean => texture.colorSpace === 'srgb';
 
+/** A canvas that a GPU draws is cleared once shown, and a video frame is closed once used. */
+const isFleeting = ({ image }: THREE.Texture): boolean =>
+  ['getContext', 'displayWidth'].some((key) => key in Object(image));
+
 /** three.js cannot flip a bitmap. What is read back has its bottom row first. */
 const isFlipped = (texture: THREE.Texture): boolean =>
   texture.flipY && !isOnGpu(texture) && !(texture.image instanceof ImageBitmap);
@@ -85,6 +89,7 @@ function loaded<T extends Texture | Environment>(
     key,
     () => [source, source.version, pmremVersion, colorSpace, more],
     load,
+    isFleeting(texture),
   );
   if (failure) context.report(texture, failure);
   return value;

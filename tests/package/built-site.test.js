@@ -222,6 +222,8 @@ test('the docs have every page, and every link leads somewhere', async (t) => {
   await page.locator('.col-content').getByRole('link', { name: 'rayfront', exact: true }).click();
   await page.locator('.col-content').getByRole('link', { name: 'PathTracer', exact: true }).first().click();
   await page.getByText('A still of the scene as it is now').waitFor();
+  await link(page, 'Manual').click();
+  await link(page, 'API reference').waitFor();
 });
 
 test('without WebGPU, each page that needs it says so', async (t) => {

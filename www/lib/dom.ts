@@ -6,7 +6,7 @@ type Wasm = Awaited<ReturnType<typeof loadPage>>;
 /** Strings and numbers become text. Null, undefined and false are left out. */
 export type DomChild = DomElement | Node | string | number | null | undefined | false;
 
-type Listener<K extends keyof HTMLElementEventMap> = (event: HTMLElementEventMap[K]) => void;
+export type DomListener<K extends keyof HTMLElementEventMap> = (event: HTMLElementEventMap[K]) => void;
 
 /** What {@link DomElement.set} changes. */
 export interface DomProperties {
@@ -17,7 +17,7 @@ export interface DomProperties {
   /** By `fontSize`, `font-size` or `--custom` names. Null removes a property. */
   style?: Record<string, string | number | null>;
   /** Listeners to add. */
-  on?: { [K in keyof HTMLElementEventMap]?: Listener<K> };
+  on?: { [K in keyof HTMLElementEventMap]?: DomListener<K> };
   /** Replaces the content. */
   children?: DomChild[];
 }
@@ -60,7 +60,7 @@ export class DomElement<T extends HTMLElement = HTMLElement> {
   }
 
   /** Adds a listener. Returns a function that removes it. */
-  on<K extends keyof HTMLElementEventMap>(event: K, listener: Listener<K>): () => void;
+  on<K extends keyof HTMLElementEventMap>(event: K, listener: DomListener<K>): () => void;
   on(event: string, listener: (event: Event) => void): () => void;
   on(event: string, listener: (event: Event) => void): () => void {
     demand(typeof event === 'string' && typeof listener === 'function', 'on takes a name and a function');

@@ -43,35 +43,35 @@ export interface RumbleOptions {
 }
 
 /** `detail.native` is the browser's own event, with its modifier keys and `preventDefault()`. */
-type From<Native, Detail> = CustomEvent<Detail & { native: Native }>;
+export type EventFrom<Native, Detail> = CustomEvent<Detail & { native: Native }>;
 
-type Key = From<KeyboardEvent, { code: string; key: string; repeat: boolean }>;
-type Pointer = From<PointerEvent, PointerState>;
-type Plugged = From<GamepadEvent, { index: number; id: string }>;
+export type KeyInput = EventFrom<KeyboardEvent, { code: string; key: string; repeat: boolean }>;
+export type PointerInput = EventFrom<PointerEvent, PointerState>;
+export type GamepadPlugged = EventFrom<GamepadEvent, { index: number; id: string }>;
 
 export interface InputEvents {
   /** `code` is the key's place, whatever the layout. `key` is what it means. */
-  keydown: Key;
-  keyup: Key;
+  keydown: KeyInput;
+  keyup: KeyInput;
   /** Typed, or committed by an input method. */
-  text: From<Event, { text: string }>;
+  text: EventFrom<Event, { text: string }>;
   /** What an input method is composing. It is empty when composing ends. */
-  composition: From<CompositionEvent, { text: string }>;
-  pointerdown: Pointer;
-  pointermove: Pointer;
-  pointerup: Pointer;
-  pointercancel: Pointer;
-  pointerleave: Pointer;
+  composition: EventFrom<CompositionEvent, { text: string }>;
+  pointerdown: PointerInput;
+  pointermove: PointerInput;
+  pointerup: PointerInput;
+  pointercancel: PointerInput;
+  pointerleave: PointerInput;
   /** `dx` and `dy` are CSS pixels, whatever unit the device counts in. */
-  wheel: From<WheelEvent, { x: number; y: number; dx: number; dy: number }>;
-  drop: From<DragEvent, { x: number; y: number; files: File[] }>;
+  wheel: EventFrom<WheelEvent, { x: number; y: number; dx: number; dy: number }>;
+  drop: EventFrom<DragEvent, { x: number; y: number; files: File[] }>;
   /** Set `detail.text` to what should be copied. */
-  copy: From<ClipboardEvent, { text: string | null }>;
-  cut: From<ClipboardEvent, { text: string | null }>;
+  copy: EventFrom<ClipboardEvent, { text: string | null }>;
+  cut: EventFrom<ClipboardEvent, { text: string | null }>;
   /** Images are among the `files`. */
-  paste: From<ClipboardEvent, { text: string; files: File[] }>;
-  gamepadconnected: Plugged;
-  gamepaddisconnected: Plugged;
+  paste: EventFrom<ClipboardEvent, { text: string; files: File[] }>;
+  gamepadconnected: GamepadPlugged;
+  gamepaddisconnected: GamepadPlugged;
   /** A named action went down or up. */
   action: CustomEvent<{ name: string; down: boolean }>;
 }

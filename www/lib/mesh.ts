@@ -7,10 +7,11 @@ import { checkTask, type TaskOptions } from './task.js';
 import type { RawMesh } from './wasm/main.js';
 import { runJob } from './worker/pool.js';
 
-type Scalar = `float${16 | 32}` | `${'uint' | 'sint'}${8 | 16 | 32}` | `${'unorm' | 'snorm'}${8 | 16}`;
+export type VertexScalar =
+  `float${16 | 32}` | `${'uint' | 'sint'}${8 | 16 | 32}` | `${'unorm' | 'snorm'}${8 | 16}`;
 
 /** WebGPU's vertex formats, with three-component forms of every type. Shaders read all of them as floats. */
-export type VertexFormat = `${Scalar}${'' | 'x2' | 'x3' | 'x4'}` | 'unorm10-10-10-2' | 'unorm8x4-bgra';
+export type VertexFormat = `${VertexScalar}${'' | 'x2' | 'x3' | 'x4'}` | 'unorm10-10-10-2' | 'unorm8x4-bgra';
 
 /** Values that are interleaved, packed, or both. */
 export interface VertexLayout {

@@ -5,7 +5,7 @@ import type { Progress, TaskOptions } from './task.js';
 type Vector = Readonly<[number, number, number]>;
 
 /** A CSS colour, which is sRGB, or three or four linear numbers. */
-type Color = string | ArrayLike<number>;
+export type SkyColor = string | ArrayLike<number>;
 
 /** With neither `position` nor `matrix`, it frames the whole scene. */
 export interface Camera {
@@ -38,7 +38,7 @@ export interface PlacedCamera extends Omit<Camera, 'matrix'> {
 /** What `tracer.set` keeps, and `render()` can replace for one picture. */
 export interface PictureSettings {
   /** The light around the scene: a picture, an even colour, or `null` for none. Default: `'studio'`. */
-  environment?: Environment | Color | null;
+  environment?: Environment | SkyColor | null;
   /** Default: 1. */
   environmentIntensity?: number;
   /** Degrees about +Y. It turns a background picture too. */
@@ -47,7 +47,7 @@ export interface PictureSettings {
    * What the camera sees beyond the scene: `'environment'` (the default), `'transparent'`, another environment,
    * or a colour, which goes on after tone mapping.
    */
-  background?: Environment | Color;
+  background?: Environment | SkyColor;
   /** An endless floor that shows only shadows: under the scene, or at a height. */
   shadowCatcher?: boolean | { height?: number };
   /** Default, or null: one that frames the whole scene. */

@@ -4,6 +4,8 @@ import { RayfrontViewer } from './viewer/element.js';
 
 export { RayfrontViewer };
 export type { ViewerAttributes } from './viewer/attributes.js';
+export type { Point } from './viewer/element.js';
+export type { Orbit } from './viewer/framing.js';
 export type { ViewerBlobOptions, ViewerEvents } from './viewer/types.js';
 
 declare global {

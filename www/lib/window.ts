@@ -14,10 +14,10 @@ import type {
   WindowSize,
 } from './window-types.js';
 
-type Canvas = HTMLCanvasElement | OffscreenCanvas;
+export type WindowCanvas = HTMLCanvasElement | OffscreenCanvas;
 
 /** A canvas can show one window, so a new one replaces the old. */
-const windows = new WeakMap<Canvas, GpuWindow>();
+const windows = new WeakMap<WindowCanvas, GpuWindow>();
 
 function createCanvas(parent: Element | undefined): HTMLCanvasElement {
   if (!globalThis.document)
@@ -30,7 +30,7 @@ function createCanvas(parent: Element | undefined): HTMLCanvasElement {
 
 /** A canvas, kept at the screen's resolution, with its frame loop and its input. */
 export class GpuWindow extends Resource<RawWindow, WindowEvents> {
-  readonly canvas: Canvas;
+  readonly canvas: WindowCanvas;
   readonly input: Input;
   readonly clipboard: Clipboard;
   /** @internal */
@@ -48,8 +48,9 @@ export class GpuWindow extends Resource<RawWindow, WindowEvents> {
   readonly #failures = new WeakMap<object, string>();
 
   /** @internal */
-  static create(gpu: Gpu, given?: Canvas | WindowOptions, options: WindowOptions = {}): GpuWindow {
-    const isCanvas = (value: unknown): value is Canvas => typeof (value as Canvas)?.getContext === 'function';
+  static create(gpu: Gpu, given?: WindowCanvas | WindowOptions, options: WindowOptions = {}): GpuWindow {
+    const isCanvas = (value: unknown): value is WindowCanvas =>
+      typeof (value as WindowCanvas)?.getContext === 'function';
     if (given && !isCanvas(given) && 'canvas' in Object(given)) [given, options] = [given.canvas, given];
     if (isCanvas(given)) {
       windows.get(given)?.destroy();
@@ -71,7 +72,7 @@ export class GpuWindow extends Resource<RawWindow, WindowEvents> {
     }
   }
 
-  private constructor(gpu: Gpu, canvas: Canvas, options: WindowOptions) {
+  private constructor(gpu: Gpu, canvas: WindowCanvas, options: WindowOptions) {
     const onFrame = (time: number, delta: number): boolean => this.#runFrame(time, delta);
     const emit = (type: keyof WindowEvents, detail: unknown): void => {
       if (type === 'resize') this.#frameSize = undefined;

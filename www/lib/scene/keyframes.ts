@@ -1,7 +1,7 @@
 import { Resource } from '../resource.js';
 import type { RawKeyframes } from '../wasm/main.js';
 
-interface Keys {
+export interface KeyTimes {
   /** Seconds, never decreasing. */
   times: ArrayLike<number>;
   /** With `cubic`, each key has an incoming tangent, a value and an outgoing tangent. Default: `linear`. */
@@ -9,7 +9,7 @@ interface Keys {
 }
 
 /** Keys of any of the parts of a transform. */
-export interface TransformKeys extends Keys {
+export interface TransformKeys extends KeyTimes {
   translation?: ArrayLike<number>;
   /** Quaternions. */
   rotation?: ArrayLike<number>;
@@ -17,7 +17,8 @@ export interface TransformKeys extends Keys {
 }
 
 /** Keys of a transform, or of `values`: any count of numbers, the same for each key. */
-export type KeyframesOptions = TransformKeys | (Keys & { values: ArrayLike<number>; quaternions?: boolean });
+export type KeyframesOptions =
+  TransformKeys | (KeyTimes & { values: ArrayLike<number>; quaternions?: boolean });
 
 /** Numbers that change over time, interpolated as in glTF. */
 export class Keyframes extends Resource<RawKeyframes> {

@@ -23,7 +23,7 @@ interface Listening {
 }
 
 /** In metres. As a string, it is a value for an attribute. */
-interface Point {
+export interface Point {
   x: number;
   y: number;
   z: number;

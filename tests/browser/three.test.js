@@ -309,6 +309,25 @@ test('meshes are read over several tasks, and a canvas at once', async () => {
   assertLike(result, { readLater: [true], color: [1, 0, 0], triangleCount: 5, problems: 0 });
 });
 
+test('a texture that changes while it waits to be read leaves its clone alone', async () => {
+  const colors = await inPage(async () => {
+    const { dataTexture, probe, square, THREE, withBridge } = await import('/tests/browser/three-helper.js');
+    const scene = new THREE.Scene();
+    return withBridge(scene, {}, async (bridge, gpu) => {
+      const map = dataTexture(Uint8Array.of(255, 0, 0, 255));
+      scene.add(square({ map }), square({ map: map.clone() }, 3));
+      const synced = bridge.sync();
+      map.source = dataTexture(Uint8Array.of(0, 255, 0, 255)).source;
+      await synced;
+      return (await probe(gpu, bridge.scene, [0, 0], [3, 0])).map(({ baseColor }) => baseColor.slice(0, 3));
+    });
+  });
+  assertLike(colors, [
+    [0, 1, 0],
+    [1, 0, 0],
+  ]);
+});
+
 test('a listener may sync during a sync', async () => {
   const counts = await inPage(async () => {
     const { sceneOf, square, withBridge } = await import('/tests/browser/three-helper.js');

@@ -128,7 +128,7 @@ export class Loads {
     return (this.#all ??= Promise.all(this.pending));
   }
 
-  /** A load waits its turn, unless its input `isFleeting`. */
+  /** A load waits its turn, unless its input `isFleeting`. `stampOf` must tell of the input as it is by then. */
   get<T extends Destroyable>(
     key: string,
     stampOf: () => unknown,

@@ -78,16 +78,16 @@ function loaded<T extends Texture | Environment>(
   key: string,
   texture: THREE.Texture,
   load: () => Promise<T>,
-  ...more: unknown[]
+  more?: () => unknown,
 ): T | undefined {
-  const { source, version, isRenderTargetTexture, pmremVersion, colorSpace } = texture;
+  const { source, version, isRenderTargetTexture } = texture;
   if (!isRenderTargetTexture && (version === 0 || !source.data)) {
     context.report(texture, 'it has no image yet');
     return undefined;
   }
   const { value, failure } = context.loads.get(
     key,
-    () => [source, source.version, pmremVersion, colorSpace, more],
+    () => [texture.source, texture.source.version, texture.pmremVersion, texture.colorSpace, more?.()],
     load,
     isFleeting(texture),
   );
@@ -151,7 +151,13 @@ export function environmentOf(
   texture: THREE.Texture,
 ): Environment | undefined {
   if (texture.mapping !== UV_MAPPING) {
-    return loaded(context, role, texture, () => surround(context, texture), texture.flipY);
+    return loaded(
+      context,
+      role,
+      texture,
+      () => surround(context, texture),
+      () => texture.flipY,
+    );
   }
   context.report(texture, `as the ${role}, it must be a cube texture or have an equirectangular \`mapping\``);
   return undefined;

@@ -22,7 +22,7 @@ import { type Instances, Tlas } from './tlas.js';
 import type { Font } from './ui/font.js';
 import type { Ui, UiOptions } from './ui/ui.js';
 import type { RawGpu } from './wasm/main.js';
-import type { WindowOptions } from './window-types.js';
+import type { WindowCanvas, WindowOptions } from './window-types.js';
 import { GpuWindow } from './window.js';
 
 /** The exports of the main wasm module. @internal */
@@ -221,12 +221,9 @@ export class Gpu extends Resource<RawGpu, GpuEvents> {
   }
 
   /** A window on a canvas. Without one, it makes a canvas that fills `parent` or the viewport. */
-  createWindow(canvas: HTMLCanvasElement | OffscreenCanvas, options?: WindowOptions): GpuWindow;
+  createWindow(canvas: WindowCanvas, options?: WindowOptions): GpuWindow;
   createWindow(options?: WindowOptions): GpuWindow;
-  createWindow(
-    canvas?: HTMLCanvasElement | OffscreenCanvas | WindowOptions,
-    options?: WindowOptions,
-  ): GpuWindow {
+  createWindow(canvas?: WindowCanvas | WindowOptions, options?: WindowOptions): GpuWindow {
     return GpuWindow.create(this, canvas, options);
   }
 

@@ -34,7 +34,7 @@ export type * from './controls.js';
 export type * from './input-types.js';
 export type { Input } from './input.js';
 export type * from './window-types.js';
-export type { GpuWindow, WindowCanvas } from './window.js';
+export type { GpuWindow } from './window.js';
 export type { InstanceBatch, InstanceOptions } from './instances.js';
 export type {
   AttributeName,

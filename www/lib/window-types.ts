@@ -1,6 +1,8 @@
 import type { Input } from './input.js';
 import type { RawFrame } from './wasm/main.js';
 
+export type WindowCanvas = HTMLCanvasElement | OffscreenCanvas;
+
 /** What `window.set` changes. */
 export interface WindowSettings {
   /** What each frame starts as: a CSS colour, or linear numbers. Default: black, or clear if `transparent`. */
@@ -20,7 +22,7 @@ export interface WindowSettings {
 
 export interface WindowOptions extends WindowSettings {
   /** In place of the first argument. */
-  canvas?: HTMLCanvasElement | OffscreenCanvas;
+  canvas?: WindowCanvas;
   /** Lets the page show through where the frame is not opaque. */
   transparent?: boolean;
   /** What a canvas made by the window fills. Default: the whole viewport. */

@@ -8,13 +8,12 @@ import type { RawFrame, RawWindow } from './wasm/main.js';
 import type {
   Drawable,
   Frame,
+  WindowCanvas,
   WindowEvents,
   WindowOptions,
   WindowSettings,
   WindowSize,
 } from './window-types.js';
-
-export type WindowCanvas = HTMLCanvasElement | OffscreenCanvas;
 
 /** A canvas can show one window, so a new one replaces the old. */
 const windows = new WeakMap<WindowCanvas, GpuWindow>();

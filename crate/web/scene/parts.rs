@@ -77,12 +77,6 @@ impl RawParts {
         self.images.take();
     }
 
-    /// True if more may be left.
-    #[wasm_bindgen(js_name = uploadSome)]
-    pub fn upload_some(&self) -> Result<bool> {
-        self.gpu.isolated(|| self.gpu.heap()?.upload_some())
-    }
-
     /// Starts on the path tracer's shaders, from the bytes of a `Forecast`.
     #[wasm_bindgen(js_name = compileTracer, unchecked_return_type = "Promise<void>")]
     pub fn compile_tracer(&self, forecast: &[u8]) -> Promise {

@@ -118,7 +118,7 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
 
       await step(() => scene.raw.update());
       const kernels = ahead(scene.raw.compile());
-      while (await step(() => parts.uploadSome()));
+      while (await step(() => scene.raw.uploadSome()));
       await trees.wait(gpu.raw.memoryBudget() === undefined ? shaders : undefined);
       while (await step(() => scene.raw.uploadSome()));
       await kernels;

@@ -54,6 +54,7 @@ export async function startRayfront({
     /** Milliseconds in each kernel for one sample of every pixel. */
     kernels: (samples) => passTimes(gpu, samples, () => render(samples)),
     image: async (samples) => (await render(samples)).data,
+    reference: async (samples) => (await render(samples, { seed: 1 })).data,
     destroy: () => gpu.destroy(),
   };
 }

@@ -73,6 +73,21 @@ export async function startPeer({ model, sky, camera, size: [width, height], bou
     return (((await counts()).avg - before) * width * height * 1000) / milliseconds;
   }
 
+  /** Linear RGBA, top row first. */
+  async function image(samples, skipped) {
+    tracer.maxSamples = samples;
+    tracer.reset();
+    // Its seed counts samples along one sequence, and no public setting moves it by more than one.
+    tracer._pathTracer.seed = skipped;
+    await runUntil(async () => (await counts()).min >= samples);
+    tracer.maxSamples = 0;
+    const rows = await renderer.backend.copyTextureToBuffer(tracer.target, 0, 0, width, height, 0);
+    const [pixels, stride] = [new Float32Array(4 * width * height), Math.ceil(width / 16) * 64];
+    for (let y = 0; y < height; y++)
+      pixels.set(rows.subarray(y * stride, y * stride + 4 * width), 4 * width * y);
+    return pixels;
+  }
+
   return {
     /** Samples a second, at the budget that does best. */
     async rate(seconds) {
@@ -81,19 +96,9 @@ export async function startPeer({ model, sky, camera, size: [width, height], bou
       return rateWith(BUDGETS[trials.indexOf(Math.max(...trials))], seconds);
     },
 
-    /** Linear RGBA, top row first. */
-    async image(samples) {
-      tracer.maxSamples = samples;
-      tracer.reset();
-      await runUntil(async () => (await counts()).min >= samples);
-      tracer.maxSamples = 0;
-      const rows = await renderer.backend.copyTextureToBuffer(tracer.target, 0, 0, width, height, 0);
-      const [image, stride] = [new Float32Array(4 * width * height), Math.ceil(width / 16) * 64];
-      for (let y = 0; y < height; y++)
-        image.set(rows.subarray(y * stride, y * stride + 4 * width), 4 * width * y);
-      return image;
-    },
-
+    image: (samples) => image(samples, 0),
+    /** An image that shares no sample with a shorter one. */
+    reference: (samples) => image(samples, 2 ** Math.ceil(Math.log2(samples)) - 1),
     destroy: () => device.destroy(),
   };
 }

@@ -28,7 +28,7 @@ export default async function ({ params, report, save }) {
       const rate = await large.rate(seconds);
       large.destroy();
       const tracer = await begin(small);
-      const [converged, errors] = [await tracer.image(reference), []];
+      const [converged, errors] = [await tracer.reference(reference), []];
       for (const count of counts) errors.push([count, relativeMse(await tracer.image(count), converged)]);
       tracer.destroy();
       const figures = {

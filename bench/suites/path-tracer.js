@@ -26,7 +26,7 @@ async function measure(start, job, { seconds, counts, reference }) {
   result.rate = await renderer.rate(seconds);
   result.kernels = await renderer.kernels?.(Math.ceil(result.rate / 4 / job.size[0] / job.size[1]));
   if (reference > 0) {
-    result.converged = await renderer.image(reference);
+    result.converged = await renderer.reference(reference);
     result.errors = [];
     for (const samples of counts)
       result.errors.push([samples, relativeMse(await renderer.image(samples), result.converged)]);

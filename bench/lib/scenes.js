@@ -105,8 +105,10 @@ export const SCENES = {
     bytes: () => loadData('scenes/staircase.glb'),
     camera: { position: [0.0324, 1.5267, 4.882], target: [0.0248, 1.5718, 3.883], fovY: 60 },
   },
-  // Nothing was tuned on these two.
-  sofa: { bytes: () => loadData('gltf/GlamVelvetSofa.glb'), environment: SKY },
-  car: { bytes: () => loadData('gltf/ToyCar-meshopt-webp.glb'), environment: SKY },
   cubes: { bytes: () => cubeGrid(47), environment: SKY },
+  car: { bytes: () => loadData('gltf/ToyCar-meshopt-webp.glb'), environment: SKY },
+  // Nothing was tuned on these.
+  sofa: { bytes: () => loadData('gltf/GlamVelvetSofa.glb'), environment: SKY },
+  vase: { bytes: () => loadData('gltf/GlassVaseFlowers.glb'), environment: SKY },
+  bottle: { bytes: () => loadData('gltf/WaterBottle-webp.glb'), environment: SKY },
 };

@@ -98,7 +98,7 @@ impl Tree {
     /// The form in which a tree leaves a worker.
     pub fn to_bytes(&self) -> Vec<u8> {
         let count = (self.order.len() as u32).to_le_bytes();
-        [&count, cast_slice::<_, u8>(&self.order), cast_slice(&self.nodes)].concat()
+        [cast_slice::<_, u8>(&self.nodes), cast_slice(&self.order), &count].concat()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
@@ -108,13 +108,11 @@ impl Tree {
 
     /// The same bytes as words, whose memory the nodes take over.
     pub fn from_words(mut words: Vec<u32>) -> Result<Self> {
-        let first = words.first().map_or(1, |&count| (count as usize).saturating_add(1));
-        let rest = words.len().saturating_sub(first);
+        let count = words.pop().unwrap_or(0);
+        let rest = words.len().saturating_sub(count as usize);
         let is_whole = rest > 0 && rest.is_multiple_of(size_of::<Node>() / 4);
         ensure!(is_whole, InvalidArgument, "the BVH is cut short");
-        let order = words[1..first].to_vec();
-        words.copy_within(first.., 0);
-        words.truncate(rest);
+        let order = words.split_off(rest);
         Ok(Self { nodes: cast_vec(words.into_boxed_slice().into_vec()), order })
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod animation;
 pub mod area_light;
+pub mod arrival;
 pub mod environment;
 pub mod glow;
 #[cfg(feature = "parse")]

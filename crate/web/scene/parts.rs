@@ -8,7 +8,8 @@ use rayfront_bvh::Tree;
 use rayfront_error::Result;
 use rayfront_gpu::{Gpu, Image, ImageDesc, wgpu};
 use rayfront_pathtracer::Tracer;
-use rayfront_pathtracer::scene::{Asset, Import, MaterialImage};
+use rayfront_pathtracer::scene::{Asset, Import, MaterialImage, Storing};
+use rayfront_scene::arrival::Arrival;
 use rayfront_scene::glow::Glow;
 use rayfront_scene::wire::Wire;
 use rayfront_scene::{Forecast, Graph, MeshData, Node, area_light};
@@ -25,8 +26,10 @@ use crate::texture::{RawTexture, bitmap_pixels};
 pub struct RawParts {
     gpu: Gpu,
     meshes: RefCell<Vec<Rc<Asset>>>,
-    /// Between `readMesh` and `storeMesh`.
-    unstored: RefCell<MeshData>,
+    /// The large mesh and the tree that are under way.
+    arrival: RefCell<Arrival>,
+    storing: RefCell<Option<Storing>>,
+    tree: RefCell<Vec<u32>>,
     /// Their trees may come after the load, or after their scene is gone.
     treeless: RefCell<Vec<Weak<Asset>>>,
     pub(super) images: RefCell<Vec<MaterialImage>>,
@@ -36,8 +39,8 @@ pub struct RawParts {
 impl RawParts {
     #[wasm_bindgen(constructor)]
     pub fn new(gpu: &RawGpu) -> Self {
-        let (meshes, unstored, treeless, images) = Default::default();
-        Self { gpu: gpu.0.clone(), meshes, unstored, treeless, images }
+        let (meshes, arrival, storing, tree, treeless, images) = Default::default();
+        Self { gpu: gpu.0.clone(), meshes, arrival, storing, tree, treeless, images }
     }
 
     /// From the worker: a mesh, and then its tree.
@@ -48,23 +51,47 @@ impl RawParts {
         self.push(data, Some(Tree::from_bytes(rest)?))
     }
 
-    /// The first of three steps for a large mesh, each short enough for a task of its own.
-    #[wasm_bindgen(js_name = readMesh)]
-    pub fn read_mesh(&self, bytes: &[u8]) {
-        self.unstored.replace(MeshData::from_wire(bytes));
+    /// A large mesh takes many short steps: this, `receiveMesh` for each slice of its words, and `storeSome`.
+    #[wasm_bindgen(js_name = expectMesh)]
+    pub fn expect_mesh(&self, bytes: &[u8]) {
+        self.arrival.replace(Arrival::from_wire(bytes));
     }
 
-    /// Returns its number, for `setTree`.
-    #[wasm_bindgen(js_name = storeMesh)]
-    pub fn store_mesh(&self) -> Result<usize> {
-        self.push(self.unstored.take(), None)?;
-        let mut treeless = self.treeless.borrow_mut();
-        treeless.extend(self.meshes.borrow().last().map(Rc::downgrade));
-        Ok(treeless.len() - 1)
+    #[wasm_bindgen(js_name = receiveMesh)]
+    pub fn receive_mesh(&self, words: &[u32]) {
+        self.arrival.borrow_mut().receive(words);
+    }
+
+    /// The last call returns the mesh's number, for `setTree`.
+    #[wasm_bindgen(js_name = storeSome)]
+    pub fn store_some(&self) -> Result<Option<usize>> {
+        self.gpu.check_alive()?;
+        self.gpu.isolated(|| {
+            let storing = self.storing.take();
+            let storing = storing.map_or_else(|| Storing::new(&self.gpu, self.arrival.take().mesh), Ok)?;
+            if storing.store_some()? {
+                self.storing.replace(Some(storing));
+                return Ok(None);
+            }
+            let (asset, mut treeless) = (Rc::new(storing.finish()), self.treeless.borrow_mut());
+            treeless.push(Rc::downgrade(&asset));
+            self.meshes.borrow_mut().push(asset);
+            Ok(Some(treeless.len() - 1))
+        })
+    }
+
+    /// Takes the next slice of a tree of `total` words.
+    #[wasm_bindgen(js_name = receiveTree)]
+    pub fn receive_tree(&self, words: &[u32], total: usize) {
+        let mut tree = self.tree.borrow_mut();
+        let missing = total - tree.len();
+        tree.reserve_exact(missing);
+        tree.extend_from_slice(words);
     }
 
     #[wasm_bindgen(js_name = setTree)]
-    pub fn set_tree(&self, mesh: usize, words: Vec<u32>) -> Result<()> {
+    pub fn set_tree(&self, mesh: usize) -> Result<()> {
+        let words = self.tree.take();
         self.gpu.check_alive()?;
         let Some(asset) = self.treeless.borrow()[mesh].upgrade() else { return Ok(()) };
         self.gpu.isolated(|| asset.set_tree(Tree::from_words(words)?))
@@ -73,7 +100,8 @@ impl RawParts {
     /// Lets go of its meshes and images. `setTree` still works.
     pub fn release(&self) {
         self.meshes.take();
-        self.unstored.take();
+        self.arrival.take();
+        self.storing.take();
         self.images.take();
     }
 

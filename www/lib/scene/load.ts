@@ -7,7 +7,7 @@ import type { TaskOptions } from '../task.js';
 import { prepareWorker, runJob } from '../worker/pool.js';
 import type { Host } from '../worker/protocol.js';
 import { Scene } from './scene.js';
-import { ahead, stepper } from './steps.js';
+import { ahead, stepper, stepSlices } from './steps.js';
 import { Trees } from './trees.js';
 
 export interface LoadSceneOptions extends TaskOptions {
@@ -91,11 +91,15 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
         forecast(bytes) {
           if (options.precompile ?? !gpu.info.adapter.isSoftware) shaders = ahead(parts.compileTracer(bytes));
         },
-        async mesh(bytes, boxes) {
-          if (!boxes) return step(() => parts.addMesh(bytes));
-          ahead(step(() => parts.readMesh(bytes)));
-          const mesh = step(() => parts.storeMesh());
-          trees.build(mesh, boxes, name);
+        async mesh(bytes, words, boxes) {
+          if (!words || !boxes) return step(() => parts.addMesh(bytes));
+          ahead(step(() => parts.expectMesh(bytes)));
+          stepSlices(step, words, (slice) => parts.receiveMesh(slice));
+          const mesh = step(
+            () => parts.storeSome(),
+            (number) => number !== undefined,
+          );
+          trees.build(mesh as Promise<number>, boxes, name);
           await mesh;
         },
         async images(list) {

@@ -1,6 +1,6 @@
 import type { RawParts } from '../wasm/main.js';
 import { runJob } from '../worker/pool.js';
-import { ahead } from './steps.js';
+import { ahead, stepper, stepSlices } from './steps.js';
 
 /** The GPU's trees have twice the nodes of a worker's. For this many triangles they fit on any device. */
 const MOST_STAND_INS = 2 ** 20;
@@ -11,6 +11,7 @@ export class Trees {
   readonly #parts: RawParts;
   readonly #builds: Promise<void>[] = [];
   readonly #cancelled = new AbortController();
+  readonly #step = stepper(this.#cancelled.signal);
   #triangles = 0;
   #isKept = false;
 
@@ -23,9 +24,12 @@ export class Trees {
     this.#triangles += boxes.length / NUMBERS_IN_BOX;
     const options = { signal: this.#cancelled.signal, name, transfer: [boxes.buffer] };
     const both = Promise.all([mesh, runJob('buildTree', { boxes }, options)]);
-    this.#builds.push(
-      ahead(both.then(([at, tree]) => this.#parts.setTree(at, new Uint32Array(tree.buffer)))),
-    );
+    this.#builds.push(ahead(both.then(([at, tree]) => this.#deliver(at, new Uint32Array(tree.buffer)))));
+  }
+
+  #deliver(mesh: number, tree: Uint32Array): Promise<void> {
+    stepSlices(this.#step, tree, (slice) => this.#parts.receiveTree(slice, tree.length));
+    return this.#step(() => this.#parts.setTree(mesh));
   }
 
   /**

@@ -80,7 +80,8 @@ export async function parseModel(input: { blob: Blob; scene?: number | string })
   await Promise.all(fetching);
 
   const graph = model.graph();
-  for (let mesh = 0; mesh < model.meshCount(); mesh++) void ask('mesh', model.mesh(mesh), model.takeBoxes());
+  for (let mesh = 0; mesh < model.meshCount(); mesh++)
+    void ask('mesh', model.mesh(mesh), model.takeWords(), model.takeBoxes());
   const result = { graph, scenes: model.sceneNames(), warnings: model.warnings() };
   model.free();
   return result;

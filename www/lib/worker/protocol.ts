@@ -13,8 +13,8 @@ export interface Host {
   images(images: { index: number; source: string | Blob; isEmissive: boolean }[]): void;
   /** What shaders a model needs. */
   forecast(bytes: Uint8Array): void;
-  /** The next mesh of a model: with its tree, or else with the boxes to build one from. */
-  mesh(bytes: Uint8Array, boxes?: Float32Array): void;
+  /** The next mesh of a model: with its tree, or else with its long arrays apart and the boxes to build one from. */
+  mesh(bytes: Uint8Array, words?: Uint32Array, boxes?: Float32Array): void;
 }
 
 /** @internal */

@@ -4,6 +4,7 @@
 use bytemuck::cast_slice;
 use rayfront_bvh::{Bounds, Triangles};
 use rayfront_error::{Error, Result, error};
+use rayfront_scene::arrival::Arrival;
 use rayfront_scene::gltf::{Codecs, Gltf, MeshoptView, SceneChoice};
 use rayfront_scene::mesh::DracoMesh;
 use rayfront_scene::wire::Wire;
@@ -61,6 +62,7 @@ impl Codecs for Decoders {
 pub struct Model {
     gltf: Gltf,
     missing: Vec<(usize, String)>,
+    words: Option<Vec<u32>>,
     boxes: Option<Vec<Bounds>>,
 }
 
@@ -75,7 +77,7 @@ impl Model {
     ) -> Result<Model> {
         let scene = index.map(SceneChoice::Index).or(name.as_deref().map(SceneChoice::Name));
         let mut gltf = Gltf::open(file, scene.unwrap_or(SceneChoice::Default), Box::new(decoders))?;
-        Ok(Self { missing: gltf.missing_buffers()?, gltf, boxes: None })
+        Ok(Self { missing: gltf.missing_buffers()?, gltf, words: None, boxes: None })
     }
 
     #[wasm_bindgen(js_name = bufferUris)]
@@ -141,15 +143,21 @@ impl Model {
         self.gltf.forecast.to_wire()
     }
 
-    /// A large mesh comes without its tree, and leaves boxes for `takeBoxes`.
+    /// A large mesh comes as an `Arrival`, and leaves the rest for `takeWords` and `takeBoxes`.
     pub fn mesh(&mut self, number: usize) -> Result<Vec<u8>> {
         let mesh = self.gltf.mesh(number)?;
         let boxes = boxes(&mesh)?;
         if boxes.len() < TRIANGLES_FOR_A_JOB || mesh.is_deformable() {
             return with_tree(&mesh, &boxes);
         }
-        self.boxes = Some(boxes);
-        Ok(mesh.to_wire())
+        let (bytes, words) = Arrival::send(mesh);
+        (self.words, self.boxes) = (Some(words), Some(boxes));
+        Ok(bytes)
+    }
+
+    #[wasm_bindgen(js_name = takeWords)]
+    pub fn take_words(&mut self) -> Option<Vec<u32>> {
+        self.words.take()
     }
 
     /// For `buildTree`, if the last mesh needs it.

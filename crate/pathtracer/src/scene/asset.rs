@@ -20,6 +20,8 @@ pub(super) const SHADED: [(Attribute, accel::Attribute); 6] = [
     (Attribute::Color, accel::Attribute::COLOR),
 ];
 
+const TEXELS_A_STEP: u32 = 1 << 17;
+
 pub struct Asset {
     pub(super) data: MeshData,
     pub(super) form: Form,
@@ -35,19 +37,22 @@ pub(super) enum Form {
 
 impl Asset {
     /// Without a tree, the GPU builds one.
-    pub fn new(gpu: &Gpu, mut data: MeshData, tree: Option<Tree>) -> Result<Self> {
-        let needs = vec![[false; 2]; data.primitives.len()].into();
-        if data.is_deformable() {
-            return Ok(Self { form: Form::Deformable(RestPose::new(gpu, &data, tree)?), data, needs });
-        }
-        let mesh = upload(gpu, &data, tree.as_ref())?;
+    pub fn new(gpu: &Gpu, data: MeshData, tree: Option<Tree>) -> Result<Self> {
+        let form = match data.is_deformable() {
+            true => Form::Deformable(RestPose::new(gpu, &data, tree)?),
+            false => Form::Rigid(upload(gpu, &data, tree.as_ref())?),
+        };
+        Ok(Self::with_form(data, form))
+    }
+
+    fn with_form(mut data: MeshData, form: Form) -> Self {
         // Any material may become emissive, and lights are found from positions and texture coordinates.
-        for primitive in &mut data.primitives {
+        for primitive in data.primitives.iter_mut().filter(|_| matches!(form, Form::Rigid(_))) {
             for attribute in [Attribute::Normal, Attribute::Tangent, Attribute::Color] {
                 primitive[attribute] = Vec::new();
             }
         }
-        Ok(Self { data, form: Form::Rigid(mesh), needs })
+        Self { needs: vec![[false; 2]; data.primitives.len()].into(), data, form }
     }
 
     /// For a rigid mesh that was made without a tree. Pictures stay as they are, so this is no edit.
@@ -63,8 +68,33 @@ impl Asset {
     }
 }
 
+/// A large rigid mesh that becomes an asset in short steps.
+pub struct Storing {
+    data: MeshData,
+    mesh: Mesh,
+}
+
+impl Storing {
+    pub fn new(gpu: &Gpu, data: MeshData) -> Result<Self> {
+        Ok(Self { mesh: Mesh::unfilled(gpu, Shape::Triangles, &geometries(&data))?, data })
+    }
+
+    /// True if more is left.
+    pub fn store_some(&self) -> Result<bool> {
+        self.mesh.fill_some(&geometries(&self.data), TEXELS_A_STEP)
+    }
+
+    pub fn finish(self) -> Asset {
+        Asset::with_form(self.data, Form::Rigid(self.mesh))
+    }
+}
+
 pub(super) fn upload(gpu: &Gpu, data: &MeshData, tree: Option<&Tree>) -> Result<Mesh> {
-    Mesh::new(gpu, Shape::Triangles, &data.primitives.iter().map(geometry).collect::<Vec<_>>(), tree)
+    Mesh::new(gpu, Shape::Triangles, &geometries(data), tree)
+}
+
+fn geometries(data: &MeshData) -> Vec<Geometry<'_>> {
+    data.primitives.iter().map(geometry).collect()
 }
 
 fn geometry(primitive: &Primitive) -> Geometry<'_> {

@@ -25,7 +25,7 @@ use rayfront_scene::graph::Placement;
 use rayfront_scene::{Bounds, Graph, Lobes, PlacedLight};
 
 pub use assemble::Import;
-pub use asset::Asset;
+pub use asset::{Asset, Storing};
 pub use material::{MaterialImage, TexturedMaterial};
 pub use playback::Playback;
 

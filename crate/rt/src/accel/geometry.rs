@@ -120,6 +120,8 @@ pub(super) struct Stored {
     pub primitives: u32,
     /// The address of the order of the leaves.
     pub order: u32,
+    /// The address up to which the primitives and their values are written.
+    filled: u32,
 }
 
 impl Drop for Stored {
@@ -138,7 +140,8 @@ impl Stored {
         Ok(counts)
     }
 
-    pub fn new(heap: Rc<Heap>, shape: Shape, geometries: &[Geometry], counts: &[u32]) -> Result<Self> {
+    /// Writes only the header: see [`Stored::fill_some`].
+    pub fn new(heap: Rc<Heap>, geometries: &[Geometry], counts: &[u32]) -> Result<Self> {
         let primitives: u32 = counts.iter().sum();
         let header_size = 1 + geometries.len() as u32 * RT_GEOMETRY_TEXELS;
         let values = geometries
@@ -149,19 +152,15 @@ impl Stored {
             .allocate(values.fold(header_size + primitives + primitives.div_ceil(4), u32::saturating_add))?;
         let mut first = range.start + header_size;
         let order = first + primitives;
-        let mut stored = Self { heap, range, header: vec![[0, first, 0, 0]], primitives, order };
+        let mut stored =
+            Self { heap, range, header: vec![[0, first, 0, 0]], primitives, order, filled: first };
 
         let mut address = order + primitives.div_ceil(4);
-        for ((number, geometry), &count) in (0..).zip(geometries).zip(counts) {
-            stored.fill(first, count, &|primitive| {
-                let [a, b, c] = geometry.corners(shape, primitive);
-                [a, b, c, number]
-            })?;
+        for (geometry, &count) in geometries.iter().zip(counts) {
             let mut texels = [Texel::default(); RT_GEOMETRY_TEXELS as usize];
             texels[0] = [first, geometry.opaque.into(), 0, 0];
             for (attribute, values) in &geometry.attributes {
                 texels[1 + attribute.0 as usize] = [address, values.components, values.count, 0];
-                stored.write_values(address, values)?;
                 address += texels_for(values.count, values.components);
             }
             stored.header.extend(texels);
@@ -171,17 +170,37 @@ impl Stored {
         Ok(stored)
     }
 
-    fn fill(&self, address: u32, count: u32, texel: &dyn Fn(u32) -> Texel) -> Result<()> {
-        (0..count).step_by(CHUNK as usize).try_for_each(|first| {
-            let texels: Vec<_> = (first..count.min(first + CHUNK)).map(texel).collect();
-            self.heap.data().write(address + first, &texels)
+    /// Writes at most this many more texels of the geometries that it was made for. True if some are left.
+    pub fn fill_some(&mut self, shape: Shape, geometries: &[Geometry], texels: u32) -> Result<bool> {
+        let window = self.filled..self.filled.saturating_add(texels).min(self.range.end);
+        let mut end = self.order;
+        for (number, geometry) in geometries.iter().enumerate().rev() {
+            let header = &self.header[self.geometry(number as u32)?..];
+            self.fill(header[0][0]..end, &window, &|primitive| {
+                let [a, b, c] = geometry.corners(shape, primitive);
+                [a, b, c, number as u32]
+            })?;
+            end = header[0][0];
+            for (attribute, values) in &geometry.attributes {
+                self.write_values(header[1 + attribute.0 as usize][0], values, &window)?;
+            }
+        }
+        self.filled = window.end;
+        Ok(window.end < self.range.end)
+    }
+
+    /// Writes those of `addresses` that are in `window`.
+    fn fill(&self, addresses: Range<u32>, window: &Range<u32>, texel: &dyn Fn(u32) -> Texel) -> Result<()> {
+        let end = addresses.end.min(window.end);
+        (addresses.start.max(window.start)..end).step_by(CHUNK as usize).try_for_each(|first| {
+            let indices = first - addresses.start..end.min(first + CHUNK) - addresses.start;
+            self.heap.data().write(first, &indices.map(texel).collect::<Vec<_>>())
         })
     }
 
-    pub fn write_values(&self, address: u32, values: &Values) -> Result<()> {
-        self.fill(address, texels_for(values.count, values.components), &|at| {
-            bytemuck::cast(values.texel(at))
-        })
+    pub fn write_values(&self, address: u32, values: &Values, window: &Range<u32>) -> Result<()> {
+        let addresses = address..address + texels_for(values.count, values.components);
+        self.fill(addresses, window, &|at| bytemuck::cast(values.texel(at)))
     }
 
     pub fn boxes(&self, shape: Shape, each_chunk: &mut dyn FnMut(&[Bounds])) {

@@ -19,6 +19,9 @@ pub(super) const GATHER: Entry = ("bvh/kernel/primitives", "rtGatherPrimitives",
 pub(super) const STORE_ORDER: Entry = ("bvh/kernel/primitives", "rtStoreOrder", "mesh order");
 const COPY_ATTRIBUTE: Entry = ("bvh/kernel/primitives", "rtCopyAttribute", "mesh copy");
 
+/// Bounds the temporary memory of an upload.
+const NODES_A_WRITE: usize = 1 << 16;
+
 /// One tree (a BLAS) over one or more geometries. Clones share it, and the last one frees it.
 #[derive(Clone)]
 pub struct Mesh(Rc<Inner>);
@@ -61,12 +64,20 @@ enum Stale {
 impl Mesh {
     /// Without a `tree` from `rayfront_bvh`, the GPU builds one: far sooner, but slower to trace.
     pub fn new(gpu: &Gpu, shape: Shape, geometries: &[Geometry], tree: Option<&Tree>) -> Result<Self> {
+        let mesh = Self::unfilled(gpu, shape, geometries)?;
+        mesh.fill_some(geometries, u32::MAX)?;
+        tree.map_or(Ok(()), |tree| mesh.set_tree(tree.clone()))?;
+        Ok(mesh)
+    }
+
+    /// A mesh that is of no use until [`Mesh::fill_some`] has nothing left, for a caller that must not block.
+    pub fn unfilled(gpu: &Gpu, shape: Shape, geometries: &[Geometry]) -> Result<Self> {
         let store = Store::of(gpu)?;
         let counts = Stored::count(shape, geometries)?;
         let state = State {
             records: store.allocate(Pool::Records, counts.iter().sum::<u32>().max(1))?,
             nodes: store.allocate(Pool::Nodes, 0)?,
-            stored: Stored::new(gpu.heap()?, shape, geometries, &counts)?,
+            stored: Stored::new(gpu.heap()?, geometries, &counts)?,
             built: None,
             sent: (0, 0),
             is_deformed: false,
@@ -75,9 +86,12 @@ impl Mesh {
             scratch: Scratch::new(gpu)?,
         };
         let id = store.stamp();
-        let mesh = Self(Rc::new(Inner { store, shape, id, version: id.into(), state: Some(state).into() }));
-        tree.map_or(Ok(()), |tree| mesh.set_tree(tree.clone()))?;
-        Ok(mesh)
+        Ok(Self(Rc::new(Inner { store, shape, id, version: id.into(), state: Some(state).into() })))
+    }
+
+    /// Stores at most this many more texels of the same geometries. True if some are left.
+    pub fn fill_some(&self, geometries: &[Geometry], texels: u32) -> Result<bool> {
+        self.state()?.stored.fill_some(self.0.shape, geometries, texels)
     }
 
     /// What `rayfront_bvh::build_boxes` needs to make a tree for [`Mesh::set_tree`]: the box of each
@@ -88,16 +102,13 @@ impl Mesh {
     }
 
     /// Takes a tree that the CPU built, for the present positions or for earlier ones.
-    pub fn set_tree(&self, mut tree: Tree) -> Result<()> {
+    pub fn set_tree(&self, tree: Tree) -> Result<()> {
         {
             let state = &mut *self.state()?;
             let matches = tree.order.len() == state.stored.primitives as usize;
             ensure!(matches, InvalidArgument, "the tree was built for another mesh");
             state.resize_nodes(&self.0.store, tree.nodes.len() as u32)?;
             state.stored.heap.data().write(state.stored.order, &tree.order)?;
-            for node in &mut tree.nodes {
-                *node = node.moved(state.nodes.range.start, state.records.range.start);
-            }
             (state.built, state.epoch, state.scratch) = (Some(tree.nodes), 0, Scratch::new(self.gpu())?);
             state.sent = (0, 0);
         }
@@ -144,7 +155,7 @@ impl Mesh {
             values.count,
             values.components
         );
-        self.state()?.stored.write_values(address, values)?;
+        self.state()?.stored.write_values(address, values, &(0..u32::MAX))?;
         self.wrote(attribute)
     }
 
@@ -298,9 +309,11 @@ impl State {
         let first = if self.sent.1 == store.gpu.epoch() { self.sent.0 } else { 0 };
         let rest = self.built.as_ref().map_or(&[][..], |nodes| &nodes[first..]);
         let count = rest.len().min(most);
-        if count > 0 {
-            store.write_nodes(self.nodes.range.start + first as u32, &rest[..count])?;
-            self.sent = (first + count, store.gpu.epoch());
+        let (root, records) = (self.nodes.range.start, self.records.range.start);
+        for (at, nodes) in (first..).step_by(NODES_A_WRITE).zip(rest[..count].chunks(NODES_A_WRITE)) {
+            let moved: Vec<_> = nodes.iter().map(|node| node.moved(root, records)).collect();
+            store.write_nodes(root + at as u32, &moved)?;
+            self.sent = (at + nodes.len(), store.gpu.epoch());
         }
         Ok(count)
     }

@@ -13,6 +13,7 @@ import { withToolkit } from './main-module.js';
 import { Picture } from './picture.js';
 import { rawOf, Resource } from './resource.js';
 import { Scene } from './scene/scene.js';
+import { nextTask } from './scene/steps.js';
 import type { RawEnvironment, RawFrame, RawPathTracer } from './wasm/main.js';
 import type { Drawable } from './window-types.js';
 
@@ -54,7 +55,10 @@ export class PathTracer extends Resource<RawPathTracer, PathTracerEvents> implem
   static async create(gpu: Gpu, options: PathTracerOptions): Promise<PathTracer> {
     const tracer = new PathTracer(gpu, options?.scene);
     try {
+      if (options.environment === undefined) tracer.set({ environment: 'studio' });
       tracer.set(options);
+      // Linking the shaders gets a task of its own.
+      await nextTask();
       await tracer.raw.compile();
       return tracer;
     } catch (error) {

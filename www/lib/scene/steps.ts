@@ -4,8 +4,8 @@ import { throwIfAborted } from '../task.js';
 const MILLISECONDS_A_TASK = 4;
 const WORDS_A_SLICE = 2 ** 18;
 
-/** Lets the page breathe. Unlike a timer, a message is not held back in a hidden tab. */
-function nextTask(): Promise<unknown> {
+/** Lets the page breathe. Unlike a timer, a message is not held back in a hidden tab. @internal */
+export function nextTask(): Promise<unknown> {
   const { port1, port2 } = new MessageChannel();
   port2.postMessage(null);
   return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());

@@ -64,7 +64,8 @@ impl Table {
             megabytes(most_rows)
         );
         self.0.size.set(size);
-        self.0.pages.borrow_mut().resize_with(size.div_ceil(PAGE) as usize, Vec::new);
+        // The first page stays: taken anew for each small scene, it would fragment wasm memory, which only grows.
+        self.0.pages.borrow_mut().resize_with(size.div_ceil(PAGE).max(1) as usize, Vec::new);
         let Some(old) = self.0.allocation.peek(gpu) else { return Ok(()) };
         let capacity = old.raw.height();
         if rows > capacity || rows <= capacity / 4 {

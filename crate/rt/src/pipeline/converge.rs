@@ -4,11 +4,7 @@ use std::collections::VecDeque;
 
 use rayfront_error::Result;
 
-use super::{
-    Film, Launch, RayPipeline,
-    film::{Check, Moment},
-    pacer::Pacer,
-};
+use super::{Film, Launch, RayPipeline, film::Check, pacer::Pacer};
 use crate::wgsl::RtFilmStatus;
 
 /// With a second step in the queue, the GPU never waits for the CPU.
@@ -65,21 +61,18 @@ impl RayPipeline {
             film.watched.replace(Some(check));
             return Ok(false);
         }
-        let Some(status) = check.readback.peek() else { return Ok(false) };
-        Ok(self.absorb(film, &status, check.moment)? && check.moment.launches == film.launches())
+        check.readback.peek().map_or(Ok(false), |status| self.absorb(film, &status, check.attempt))
     }
 
     async fn finish_check(&self, film: &Film, check: Check) -> Result<bool> {
         let status = check.readback.values::<RtFilmStatus>().await?;
-        self.absorb(film, &status[0], check.moment)
+        self.absorb(film, &status[0], check.attempt)
     }
 
-    fn absorb(&self, film: &Film, status: &RtFilmStatus, moment: Moment) -> Result<bool> {
+    fn absorb(&self, film: &Film, status: &RtFilmStatus, attempt: u32) -> Result<bool> {
         if status.is_failed != 0 {
             self.0.room.learn(status);
-            film.recover(status, moment)?;
-        } else {
-            film.note_path_length(status, moment);
+            film.recover(status, attempt)?;
         }
         Ok(status.is_failed == 0)
     }

@@ -25,8 +25,6 @@ pub struct Film {
     epoch: Cell<u32>,
     /// Grows whenever the status is cleared, so that an older reading of it rewinds nothing.
     attempt: Cell<u32>,
-    /// The status's, since the last reset: 0 until it covers every pixel, and infinite once a wave has failed.
-    path_length: Cell<f32>,
     pub(super) watched: RefCell<Option<Check>>,
 }
 
@@ -40,14 +38,7 @@ pub(super) struct Band {
 /// The film's status, on its way to the CPU.
 pub(super) struct Check {
     pub readback: Readback,
-    pub moment: Moment,
-}
-
-/// When a status was read.
-#[derive(Clone, Copy)]
-pub(super) struct Moment {
-    attempt: u32,
-    pub launches: u64,
+    pub attempt: u32,
 }
 
 impl Film {
@@ -87,7 +78,6 @@ impl Film {
             cursor: Cell::new(0),
             epoch: Cell::new(gpu.epoch()),
             attempt: Cell::new(0),
-            path_length: Cell::new(0.0),
             watched: RefCell::new(None),
         })
     }
@@ -121,7 +111,6 @@ impl Film {
 
     /// Starts again. Each pixel keeps its old value until its first new sample.
     pub fn reset(&self) -> Result<()> {
-        self.path_length.set(0.0);
         self.rewind(0)
     }
 
@@ -173,26 +162,12 @@ impl Film {
     }
 
     pub(super) fn check(&self) -> Result<Check> {
-        let readback = self.status.read(0, self.status.size())?;
-        Ok(Check { readback, moment: Moment { attempt: self.attempt.get(), launches: self.launches() } })
-    }
-
-    /// The rays that later launches will likely have, on average.
-    pub(super) fn path_length(&self) -> Option<f32> {
-        Some(self.path_length.get()).filter(|length| length.is_normal())
-    }
-
-    pub(super) fn note_path_length(&self, status: &RtFilmStatus, moment: Moment) {
-        // The first sample's waves may be too small to count.
-        if moment.attempt == self.attempt.get() && moment.launches >= 2 * self.pixels() {
-            self.path_length.update(|length| length.max(status.path_length));
-        }
+        Ok(Check { readback: self.status.read(0, self.status.size())?, attempt: self.attempt.get() })
     }
 
     /// Goes back to where a wave failed. A fault in a stage is an error.
-    pub(super) fn recover(&self, status: &RtFilmStatus, moment: Moment) -> Result<()> {
-        if moment.attempt == self.attempt.get() {
-            self.path_length.set(f32::INFINITY);
+    pub(super) fn recover(&self, status: &RtFilmStatus, attempt: u32) -> Result<()> {
+        if attempt == self.attempt.get() {
             self.rewind(u64::from(status.cursor[0]) | u64::from(status.cursor[1]) << 32)?;
         }
         let has = |fault| status.faults & fault != 0;

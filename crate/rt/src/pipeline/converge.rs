@@ -61,7 +61,8 @@ impl RayPipeline {
             film.watched.replace(Some(check));
             return Ok(false);
         }
-        check.readback.peek().map_or(Ok(false), |status| self.absorb(film, &status, check.attempt))
+        let Some(status) = check.readback.peek() else { return Ok(false) };
+        Ok(self.absorb(film, &status, check.attempt)? && check.launches == film.launches())
     }
 
     async fn finish_check(&self, film: &Film, check: Check) -> Result<bool> {

@@ -39,6 +39,8 @@ pub(super) struct Band {
 pub(super) struct Check {
     pub readback: Readback,
     pub attempt: u32,
+    /// The launches that it speaks for.
+    pub launches: u64,
 }
 
 impl Film {
@@ -162,7 +164,8 @@ impl Film {
     }
 
     pub(super) fn check(&self) -> Result<Check> {
-        Ok(Check { readback: self.status.read(0, self.status.size())?, attempt: self.attempt.get() })
+        let readback = self.status.read(0, self.status.size())?;
+        Ok(Check { readback, attempt: self.attempt.get(), launches: self.launches() })
     }
 
     /// Goes back to where a wave failed. A fault in a stage is an error.

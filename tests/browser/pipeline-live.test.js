@@ -57,6 +57,23 @@ test('a live view never shows a picture with rays missing', async (t) => {
   assert.deepEqual((await drawToRest(tab, { queueBytes: 8000 }, code)).shown, ['0', '255']);
 });
 
+test('a live view does its last sample again if it overflowed, however late the GPU answers', async (t) => {
+  const tab = await openWindow(t, { html, options: { redraw: 'on-demand' } });
+  await tab.run(() => {
+    const { mapAsync } = GPUBuffer.prototype;
+    GPUBuffer.prototype.mapAsync = async function (...parameters) {
+      await harness.frames(8);
+      return mapAsync.apply(this, parameters);
+    };
+  });
+  const code = `
+    fn raygen(id: vec3u) {
+      for (var i = 0; i < select(0, 30, rtSampleIndex() == 1); i++) { rtEmitShadowRay(RtRay(vec3f(5), 0, vec3f(1), 9), vec3f(2.0 / 30)); }
+    }`;
+  const { shown } = await drawToRest(tab, { queueBytes: 80_000 }, code, { accumulate: true, maxSamples: 2 });
+  assert.deepEqual(shown, ['0', '255']);
+});
+
 test('accumulation starts again for another buffer or texture, and when JavaScript writes to one', async (t) => {
   const tab = await openWindow(t, { html });
   const samples = await tab.run(async () => {

@@ -2,7 +2,7 @@ fn main() {
     rayfront_shader::build::embed(
         &["bvh", "rt"],
         &[
-            ("rt/wave", &["RtWave", "RT_WORKGROUP", "RT_STRIP"]),
+            ("rt/wave", &["RtWave", "RT_WORKGROUP", "RT_STRIP", "RT_LAUNCH_BITS"]),
             ("rt/commit", &["RtCommit", "RtFilmStatus"]),
             (
                 "rt/counters",

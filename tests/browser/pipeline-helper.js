@@ -47,6 +47,43 @@ export async function wrongPixels(gpu, width, height, options) {
   return wrong;
 }
 
+/**
+ * Paths of up to 5 rays, which are mostly short until the last quarter of the samples, and then all long. Each ray
+ * adds 1, its depth and, through a shadow ray, its pixel's x. With `counts` it also counts itself in a buffer.
+ */
+export async function unevenPaths(gpu, { width, height, samples, counts }, options) {
+  const change = 0.75 * samples;
+  const lengthOf = (x, y, sample) => (sample >= change ? 5 : Math.max(((x + 3 * y + sample) % 11) - 5, 0));
+  const code = `
+    var<storage, read_write> counter: atomic<u32>;
+    fn raygen(id: vec3u) {
+      let rays = select(max((id.x + 3 * id.y + rtSampleIndex()) % 11, 5) - 5, 5, rtSampleIndex() >= ${change});
+      if rays > 0 { rtEmitPrimaryRay(down(id), rays + rtDepth()); }
+    }
+    fn miss(ray: RtRay, rays: u32) {
+      ${counts ? 'atomicAdd(&counter, 1);' : ''}
+      rtAccumulate(vec3f(1, f32(rtDepth()), 0));
+      rtEmitShadowRay(ray, vec3f(0, 0, f32(rtLaunchId().x)));
+      if rays > 1 { rtEmitRay(ray, select(rays - 1, 99, rays == 5)); }
+    }`;
+  const [tlas, counter] = [await quads(gpu, { at: [99, 0, 0] }), gpu.createBuffer(new Uint32Array(1))];
+  const { data } = await renderOnce(
+    gpu,
+    { code, maxDepth: 5, maxEmits: 1, ...options },
+    { tlas, width, height, samples, bindings: { counter } },
+  );
+  let [wrong, expected] = [0, 0];
+  for (let at = 0; at < width * height; at++) {
+    const [x, y] = [at % width, Math.floor(at / width)];
+    const lengths = Array.from({ length: samples }, (_, sample) => lengthOf(x, y, sample));
+    const sum = (each) => lengths.reduce((total, rays) => total + each(rays), 0);
+    const sums = [sum((rays) => rays), sum((rays) => (rays * (rays - 1)) / 2), sum((rays) => rays * x)];
+    if (sums.some((value, lane) => !(Math.abs(data[4 * at + lane] * samples - value) < 0.25))) wrong++;
+    expected += sums[0];
+  }
+  return { wrong, expected, counted: (await counter.read())[0] };
+}
+
 /** What `side`² shadow rays add to one pixel in one bounce, when each adds 1. */
 export async function contendedSum(gpu, side) {
   const code = `

@@ -67,6 +67,25 @@ test('bounces stop at maxDepth, and shadow rays do not count', async () => {
   ]);
 });
 
+for (const [name, options, counts] of [
+  ['directly', {}, false],
+  ['indirectly', { scheduling: 'indirect' }, false],
+  ['with side effects', {}, true],
+]) {
+  test(`new paths take the places of ended ones, and none is lost, ${name}`, async () => {
+    const { wrong, counted, expected } = await inPage(
+      async ({ options, counts }) => {
+        const { unevenPaths } = await import('/tests/browser/pipeline-helper.js');
+        const shape = { width: 31, height: 13, samples: 96, counts };
+        return unevenPaths(await harness.gpu(), shape, { queueBytes: 100_000, ...options });
+      },
+      { options, counts },
+    );
+    assert.equal(wrong, 0);
+    assert.equal(counted, counts ? expected : 0);
+  });
+}
+
 test('any number of rays add to one pixel, from 1e-6 to 1e9, when the queues overflow', async () => {
   const { first, last } = await inPage(async () => {
     const { quads, renderOnce } = await import('/tests/browser/pipeline-helper.js');

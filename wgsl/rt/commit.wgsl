@@ -27,15 +27,20 @@ fn rtCommitKernel(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invoca
   let first = rtThread(workgroup, local);
   let peaks = vec2u(rtTally.counters.rayPeak, rtTally.counters.shadowPeak);
   let faults = atomicLoad(&rtTally.counters.faults);
-  if faults != 0 || any(peaks > vec2u(rtWave.rayCapacity, rtWave.shadowCapacity)) {
+  let isCutShort = rtTally.counters.started < rtWave.launches;
+  if faults != 0 || isCutShort || any(peaks > vec2u(rtWave.rayCapacity, rtWave.shadowCapacity)) {
     if first == 0 && rtFilmStatus.isFailed == 0 {
-      rtFilmStatus = RtFilmStatus(1, faults, peaks.x, peaks.y, rtWave.launches, array(rtCommit.cursor.x, rtCommit.cursor.y));
+      rtFilmStatus = RtFilmStatus(1, faults, peaks.x, peaks.y, rtWave.launches, array(rtCommit.cursor.x, rtCommit.cursor.y), 0);
     }
     return;
   }
   let pixels = rtBandPixels();
   if first >= min(rtWave.launches, pixels) || rtFilmStatus.isFailed != 0 {
     return;
+  }
+
+  if first == 0 && rtWave.launches > rtWave.underWay {
+    rtFilmStatus.pathLength = max(rtFilmStatus.pathLength, f32(rtTally.counters.traced) / f32(rtWave.launches));
   }
 
   let place = rtWave.firstPixel + first;

@@ -18,19 +18,24 @@ fn rtQueued(ray: RtRay, options: u32) -> RtQueuedRay {
   var queued: RtQueuedRay;
   queued.start = vec4f(ray.origin, ray.tMin);
   queued.end = vec4f(ray.direction, ray.tMax);
-  queued.words = vec4u(rtLaunch, options, 0, 0);
+  queued.words = vec4u(rtPackLaunch(), options, 0, 0);
   return queued;
 }
 
 fn rtQueueRay(queued: RtQueuedRay) {
-  let index = atomicAdd(&rtTally.counters.rays, 1);
+  var index: u32;
+  if rtWave.isShading != 0 {
+    index = atomicAdd(&rtTally.counters.rays, 1);
+  } else {
+    index = atomicLoad(&rtTally.counters.rays) + atomicAdd(&rtTally.counters.primaries, 1);
+  }
   if index < rtWave.rayCapacity {
     rtQueue[rtWave.writeBase + index] = queued;
   }
 }
 
 fn rtQueueNextRay(ray: RtRay, payload: RtPayload, options: u32) {
-  if rtWave.hasNextGeneration != 0 && rtMayEmit(&rtRaysEmitted, rtWave.maxRays, RT_FAULT_RAYS) {
+  if rtDepth() + rtWave.isShading < rtWave.maxDepth && rtMayEmit(&rtRaysEmitted, rtWave.maxRays, RT_FAULT_RAYS) {
     var queued = rtQueued(ray, options);
     queued.payload = payload;
     rtQueueRay(queued);
@@ -45,7 +50,7 @@ fn rtQueueShadow(ray: RtRay, color: vec3f, options: u32) {
   if index < rtWave.shadowCapacity {
     rtCells[rtShadowCell(0, index)] = bitcast<vec4u>(vec4f(ray.origin, ray.tMin));
     rtCells[rtShadowCell(1, index)] = bitcast<vec4u>(vec4f(ray.direction, ray.tMax));
-    rtCells[rtShadowCell(2, index)] = vec4u(bitcast<vec3u>(color), rtLaunch);
+    rtCells[rtShadowCell(2, index)] = vec4u(bitcast<vec3u>(color), rtPackLaunch());
     if RT_SHADOW_OPTIONS {
       rtCells[rtShadowCell(3, index)] = vec4u(options);
     }

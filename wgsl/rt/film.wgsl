@@ -2,7 +2,7 @@
 
 #import rt/wave
 
-// Set by the first wave that overflowed or faulted, and kept until the CPU has dealt with it. Later waves are
+// Set by the first wave that overflowed, faulted or ran out of turns, and kept until the CPU has dealt with it. Later waves are
 // dropped meanwhile, so the film never holds a sample with a ray missing.
 struct RtFilmStatus {
   isFailed: u32,
@@ -12,6 +12,8 @@ struct RtFilmStatus {
   launches: u32,
   // Where the film was, in launches: the low word and the high one.
   cursor: array<u32, 2>,
+  // The most rays a launch, on average, of the whole waves that refilled their queue.
+  pathLength: f32,
 }
 
 // A plane for each output, in launch order.

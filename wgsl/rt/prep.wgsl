@@ -15,7 +15,12 @@ fn rtSetArguments(first: u32, workgroups: u32) {
 
 @compute @workgroup_size(1)
 fn rtPrepKernel() {
-  var counts = vec2u(atomicExchange(&rtTally.rays, 0), atomicExchange(&rtTally.shadows, 0));
+  let older = atomicExchange(&rtTally.rays, 0);
+  var counts = vec2u(older + atomicExchange(&rtTally.primaries, 0), atomicExchange(&rtTally.shadows, 0));
+  let starting = rtStarting(rtTally.started, older);
+  rtTally.started += starting;
+  rtTally.traced += older + starting;
+  rtTally.idleThreads = select(0, (0 - older) % RT_WORKGROUP, counts.x > older);
   rtTally.rayPeak = max(rtTally.rayPeak, counts.x);
   rtTally.shadowPeak = max(rtTally.shadowPeak, counts.y);
   // A wave that has overflowed will be done again, so the rest of it would be wasted.
@@ -24,7 +29,7 @@ fn rtPrepKernel() {
   }
   rtTally.rayCount = counts.x;
   rtTally.shadowCount = counts.y;
-  let workgroups = (counts + RT_WORKGROUP - 1) / RT_WORKGROUP;
+  let workgroups = (counts + vec2u(rtTally.idleThreads, 0) + RT_WORKGROUP - 1) / RT_WORKGROUP;
   rtSetArguments(0, workgroups.x + workgroups.y);
   rtSetArguments(3, workgroups.x);
 }

@@ -9,7 +9,7 @@ override RT_MISS_STAGES = 1u;
 
 @compute @workgroup_size(RT_WORKGROUP)
 fn rtShadeKernel(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) local: u32) {
-  let index = rtThread(workgroup, local);
+  let index = rtThread(workgroup, local) - rtTally.counters.idleThreads;
   if index >= rtTally.counters.rayCount {
     return;
   }
@@ -18,7 +18,7 @@ fn rtShadeKernel(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocat
   let options = rtOptionsAt(place);
   let cell = rtCells[rtHitCell(0, index)];
   let ray = rtRayOf(queued.start, queued.end);
-  rtLaunch = queued.words.x;
+  rtResumeLaunch(queued.words.x);
 
   if cell.z != RT_MISS {
     if (options & RT_RAY_SKIP_CLOSEST_HIT) == 0 {

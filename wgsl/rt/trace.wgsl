@@ -5,7 +5,7 @@
 fn rtTraceRay(index: u32) {
   rtSearch.place = rtWave.readBase + index;
   rtSearch.options = rtOptionsAt(rtSearch.place);
-  rtLaunch = rtQueue[rtSearch.place].words.x;
+  rtResumeLaunch(rtQueue[rtSearch.place].words.x);
   let options = rtUnpackOptions(rtSearch.options);
   let hit = rtTraverse(rtRayOf(rtQueue[rtSearch.place].start, rtQueue[rtSearch.place].end), options.flags, options.mask);
   rtQueue[rtSearch.place].words.z = bitcast<u32>(hit.t);
@@ -19,7 +19,7 @@ fn rtTraceShadow(index: u32) {
   let start = bitcast<vec4f>(rtCells[rtShadowCell(0, index)]);
   let end = bitcast<vec4f>(rtCells[rtShadowCell(1, index)]);
   let cargo = rtCells[rtShadowCell(2, index)];
-  rtLaunch = cargo.w;
+  rtResumeLaunch(cargo.w);
   rtSearch.place = RT_NO_PLACE;
   rtSearch.color = bitcast<vec3f>(cargo.xyz);
   rtSearch.options = RT_PLAIN_OPTIONS;
@@ -39,10 +39,11 @@ override RT_SHADOWS = true;
 @compute @workgroup_size(RT_WORKGROUP)
 fn rtTraceKernel(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) local: u32) {
   let thread = rtThread(workgroup, local);
+  let idle = rtTally.counters.idleThreads;
   let rays = rtTally.counters.rayCount;
-  let firstShadow = (rays + RT_WORKGROUP - 1) / RT_WORKGROUP * RT_WORKGROUP;
-  if thread < rays {
-    rtTraceRay(thread);
+  let firstShadow = (idle + rays + RT_WORKGROUP - 1) / RT_WORKGROUP * RT_WORKGROUP;
+  if thread - idle < rays {
+    rtTraceRay(thread - idle);
   } else if RT_SHADOWS && thread - firstShadow < rtTally.counters.shadowCount {
     rtTraceShadow(thread - firstShadow);
   }

@@ -15,7 +15,11 @@ struct RtWave {
   firstPixel: u32,
   launches: u32,
   outputs: u32,
-  depth: u32,
+  // How often the wave has been through PREP, TRACE and SHADE.
+  turn: u32,
+  maxDepth: u32,
+  // GENERATE starts launches until this many are under way.
+  underWay: u32,
   rayCapacity: u32,
   shadowCapacity: u32,
   // How many one call of a stage may emit.
@@ -24,16 +28,32 @@ struct RtWave {
   // The half of the ray queue that is read, and the half that is filled.
   readBase: u32,
   writeBase: u32,
-  // Zero in the last generation, whose rays would not be traced.
-  hasNextGeneration: u32,
   // Tells the first SHADE from GENERATE, which are both at depth 0.
   isShading: u32,
 }
 
 var<uniform> rtWave: RtWave;
 
-// The launch in the wave that this thread works for.
+// The launch in the wave that this thread works for, and the turn in which it started.
 var<private> rtLaunch: u32;
+var<private> rtFirstTurn: u32;
+
+// Rays carry both in one word.
+const RT_LAUNCH_BITS = 24u;
+
+fn rtPackLaunch() -> u32 {
+  return rtLaunch | (rtFirstTurn << RT_LAUNCH_BITS);
+}
+
+fn rtResumeLaunch(word: u32) {
+  rtLaunch = extractBits(word, 0, RT_LAUNCH_BITS);
+  rtFirstTurn = word >> RT_LAUNCH_BITS;
+}
+
+// How many launches GENERATE starts, when `started` have been and `rays` of theirs go on.
+fn rtStarting(started: u32, rays: u32) -> u32 {
+  return min(rtWave.launches - started, max(rtWave.underWay, rays) - rays);
+}
 
 // Launches go down the columns of strips this high, so that neighbouring threads trace neighbouring pixels.
 const RT_STRIP = 8u;
@@ -81,5 +101,5 @@ fn rtSampleIndex() -> u32 {
 
 // The generation of the ray: 0 for a primary one.
 fn rtDepth() -> u32 {
-  return rtWave.depth;
+  return rtWave.turn - rtFirstTurn;
 }

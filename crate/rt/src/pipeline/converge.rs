@@ -4,7 +4,11 @@ use std::collections::VecDeque;
 
 use rayfront_error::Result;
 
-use super::{Film, Launch, RayPipeline, film::Check, pacer::Pacer};
+use super::{
+    Film, Launch, RayPipeline,
+    film::{Check, Moment},
+    pacer::Pacer,
+};
 use crate::wgsl::RtFilmStatus;
 
 /// With a second step in the queue, the GPU never waits for the CPU.
@@ -62,18 +66,20 @@ impl RayPipeline {
             return Ok(false);
         }
         let Some(status) = check.readback.peek() else { return Ok(false) };
-        Ok(self.absorb(film, &status, check.attempt)? && check.launches == film.launches())
+        Ok(self.absorb(film, &status, check.moment)? && check.moment.launches == film.launches())
     }
 
     async fn finish_check(&self, film: &Film, check: Check) -> Result<bool> {
         let status = check.readback.values::<RtFilmStatus>().await?;
-        self.absorb(film, &status[0], check.attempt)
+        self.absorb(film, &status[0], check.moment)
     }
 
-    fn absorb(&self, film: &Film, status: &RtFilmStatus, attempt: u32) -> Result<bool> {
+    fn absorb(&self, film: &Film, status: &RtFilmStatus, moment: Moment) -> Result<bool> {
         if status.is_failed != 0 {
             self.0.room.learn(status);
-            film.recover(status, attempt)?;
+            film.recover(status, moment)?;
+        } else {
+            film.note_path_length(status, moment);
         }
         Ok(status.is_failed == 0)
     }

@@ -25,6 +25,8 @@ pub struct Film {
     epoch: Cell<u32>,
     /// Grows whenever the status is cleared, so that an older reading of it rewinds nothing.
     attempt: Cell<u32>,
+    /// The status's, since the last reset: 0 until it covers every pixel, and infinite once a wave has failed.
+    path_length: Cell<f32>,
     pub(super) watched: RefCell<Option<Check>>,
 }
 
@@ -38,8 +40,13 @@ pub(super) struct Band {
 /// The film's status, on its way to the CPU.
 pub(super) struct Check {
     pub readback: Readback,
-    pub attempt: u32,
-    /// The launches that it speaks for.
+    pub moment: Moment,
+}
+
+/// When a status was read.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    attempt: u32,
     pub launches: u64,
 }
 
@@ -80,6 +87,7 @@ impl Film {
             cursor: Cell::new(0),
             epoch: Cell::new(gpu.epoch()),
             attempt: Cell::new(0),
+            path_length: Cell::new(0.0),
             watched: RefCell::new(None),
         })
     }
@@ -113,6 +121,7 @@ impl Film {
 
     /// Starts again. Each pixel keeps its old value until its first new sample.
     pub fn reset(&self) -> Result<()> {
+        self.path_length.set(0.0);
         self.rewind(0)
     }
 
@@ -165,12 +174,25 @@ impl Film {
 
     pub(super) fn check(&self) -> Result<Check> {
         let readback = self.status.read(0, self.status.size())?;
-        Ok(Check { readback, attempt: self.attempt.get(), launches: self.launches() })
+        Ok(Check { readback, moment: Moment { attempt: self.attempt.get(), launches: self.launches() } })
+    }
+
+    /// The rays that later launches will likely have, on average.
+    pub(super) fn path_length(&self) -> Option<f32> {
+        Some(self.path_length.get()).filter(|length| length.is_normal())
+    }
+
+    pub(super) fn note_path_length(&self, status: &RtFilmStatus, moment: Moment) {
+        // The first sample's waves may be too small to count.
+        if moment.attempt == self.attempt.get() && moment.launches >= 2 * self.pixels() {
+            self.path_length.update(|length| length.max(status.path_length));
+        }
     }
 
     /// Goes back to where a wave failed. A fault in a stage is an error.
-    pub(super) fn recover(&self, status: &RtFilmStatus, attempt: u32) -> Result<()> {
-        if attempt == self.attempt.get() {
+    pub(super) fn recover(&self, status: &RtFilmStatus, moment: Moment) -> Result<()> {
+        if moment.attempt == self.attempt.get() {
+            self.path_length.set(f32::INFINITY);
             self.rewind(u64::from(status.cursor[0]) | u64::from(status.cursor[1]) << 32)?;
         }
         let has = |fault| status.faults & fault != 0;

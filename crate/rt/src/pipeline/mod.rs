@@ -183,6 +183,6 @@ impl RayPipeline {
             InvalidArgument,
             "`maxDepth` must be from 1 to {MAX_DEPTH}"
         );
-        self.0.room.plan(max_depth, 1).map(drop)
+        self.0.room.plan(max_depth, 1, None).map(drop)
     }
 }

@@ -3,6 +3,9 @@
 //! Stages that write to resources must run exactly once, so each launch gets room for the most rays that
 //! `maxEmits` allows. Other stages get the room that has been enough so far, and a wave that overflows is done
 //! again with more.
+//!
+//! Where paths never branch, a wave has more launches than its queues hold, and new ones take the places of those
+//! that have ended. Fewer turns then trace only a few rays, which takes nearly as long as tracing many.
 
 use std::cell::Cell;
 
@@ -10,9 +13,9 @@ use rayfront_error::{Result, bail};
 use rayfront_gpu::Gpu;
 
 use super::{PipelineDesc, Uses};
-use crate::wgsl::{RT_COUNTER_BYTES, RtFilmStatus};
+use crate::wgsl::{RT_COUNTER_BYTES, RT_LAUNCH_BITS, RtFilmStatus};
 
-/// About 750,000 paths, which fill any laptop's GPU. The largest GPUs gain up to half again from three times this.
+/// About 600,000 paths, which fill any laptop's GPU.
 const DEFAULT_QUEUE_BYTES: u64 = 150 << 20;
 /// However large the memory budget is.
 const MOST_QUEUE_BYTES: u64 = 1 << 30;
@@ -21,7 +24,10 @@ const CELL_BYTES: u64 = 16;
 /// `RtQueuedRay` without its payloads.
 const RAY_BYTES: u64 = 48;
 /// Keeps the threads of a dispatch, and the indices in a queue, well within 32 bits.
-const MAX_QUEUE_LENGTH: u64 = 1 << 24;
+const MAX_QUEUE_LENGTH: u64 = 1 << RT_LAUNCH_BITS;
+/// The latest first turn that a ray can carry.
+const LAST_START: u64 = (u32::MAX >> RT_LAUNCH_BITS) as u64;
+const MOST_FILLINGS: u64 = 4;
 
 /// The most that one call of a stage emits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +64,10 @@ pub(super) struct Room {
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
     pub launches: u32,
+    /// The most of them at one time.
+    pub under_way: u32,
+    /// The turns in which they start. A wave that is given too few fails, as one that overflows does.
+    pub starts: u32,
     pub rays: u32,
     pub shadows: u32,
     /// Of `rtQueue`, `rtCells` and `rtTally`.
@@ -89,16 +99,18 @@ impl Room {
         never_branches(self.max_emits, self.uses)
     }
 
-    /// The first of the fewest equal waves that hold `launches`.
-    pub fn plan(&self, max_depth: u32, launches: u64) -> Result<Plan> {
+    /// The first of the fewest equal waves that hold `launches`. `path_length` is the mean of their rays, if known.
+    pub fn plan(&self, max_depth: u32, launches: u64, path_length: Option<f32>) -> Result<Plan> {
         let [rays, shadows] = self.learnt.as_ref().map_or_else(|| self.worst_case(max_depth), Cell::get);
         let [rays, shadows] = [rays.max(1), shadows].map(|count| count.min(MAX_QUEUE_LENGTH + 1));
         let cells = rays * (1 + u64::from(self.uses.procedurals))
             + shadows * (3 + u64::from(self.uses.shadow_options));
-        let bytes = [2 * rays * self.ray_bytes, cells * CELL_BYTES, self.sum_bytes];
-        let by_binding = self.max_binding / bytes.into_iter().max().unwrap_or(1);
-        let most =
-            by_binding.min(self.budget / bytes.iter().sum::<u64>()).min(MAX_QUEUE_LENGTH / rays.max(shadows));
+        let [queue, cells] = [2 * rays * self.ray_bytes, cells * CELL_BYTES];
+        let fillings = self.fillings(max_depth, queue + cells);
+        let sums = fillings * self.sum_bytes;
+        let most = (self.max_binding / queue.max(cells).max(sums))
+            .min(self.budget / (queue + cells + sums))
+            .min(MAX_QUEUE_LENGTH / rays.max(shadows).max(fillings));
         match (most, &self.learnt) {
             (0, Some(_)) => bail!(TooManyRays, "the rays of a single launch do not fit in the queues"),
             (0, None) => bail!(
@@ -107,10 +119,32 @@ impl Room {
             ),
             _ => {}
         }
-        let launches = launches.div_ceil(launches.div_ceil(most));
-        let [queue, cells, sums] = bytes.map(|each| each * launches);
-        let [rays, shadows] = [rays, shadows].map(|each| (each * launches) as u32);
-        Ok(Plan { launches: launches as u32, rays, shadows, bytes: [queue, cells, COUNTER_BYTES + sums] })
+        let launches = launches.div_ceil(launches.div_ceil(most * fillings));
+        let under_way = launches.min(most);
+
+        let surely = (launches.div_ceil(most) as u32 - 1) * max_depth + 1;
+        // The queue is full in every turn but the last that starts a launch.
+        let likely = |length: f32| (length * launches as f32 / under_way as f32) as u32 + 1;
+        let guess = path_length.filter(|_| !self.uses.side_effects).map(likely);
+        Ok(Plan {
+            launches: launches as u32,
+            under_way: under_way as u32,
+            starts: guess.unwrap_or(surely).min(surely),
+            rays: (rays * under_way) as u32,
+            shadows: (shadows * under_way) as u32,
+            bytes: [queue * under_way, cells * under_way, COUNTER_BYTES + self.sum_bytes * launches],
+        })
+    }
+
+    /// How many times a wave's launches may fill the queues, where each one under way takes `path_bytes` of them.
+    fn fillings(&self, max_depth: u32, path_bytes: u64) -> u64 {
+        let Uses { primary_rays, further_rays, primary_shadows, .. } = self.uses;
+        // Only then is an ended path's room, in both queues, just what a new one needs.
+        if !(self.is_exclusive() && primary_rays && further_rays && !primary_shadows && max_depth > 1) {
+            return 1;
+        }
+        // The sums get a quarter of the memory at most.
+        (path_bytes / (3 * self.sum_bytes)).clamp(1, MOST_FILLINGS.min(1 + LAST_START / u64::from(max_depth)))
     }
 
     /// Makes more room after an overflow. The rays that were dropped would have had children, so what was counted

@@ -29,7 +29,7 @@ impl RayPipeline {
         let mut bindings = launch.bindings.clone();
         let mut left = launches;
         while let Some((band, first_pixel, run)) = film.next().filter(|_| left > 0) {
-            let plan = room.plan(launch.max_depth, left.min(run))?;
+            let plan = room.plan(launch.max_depth, left.min(run), film.path_length())?;
             queues.bind(&plan, &mut bindings)?;
             let (cursor, samples) = (film.launches(), film.samples());
             let wave = RtWave {
@@ -37,6 +37,8 @@ impl RayPipeline {
                 first_pixel,
                 launches: plan.launches,
                 outputs: *outputs,
+                max_depth: launch.max_depth,
+                under_way: plan.under_way,
                 ray_capacity: plan.rays,
                 shadow_capacity: plan.shadows,
                 max_shadows: room.max_emits.shadow_rays,
@@ -46,8 +48,8 @@ impl RayPipeline {
             bindings.set_uniform("rtCommit", &RtCommit { cursor, samples, outputs: film.outputs() });
 
             gpu.isolated(|| {
-                self.generate(&mut bindings, wave)?;
-                self.bounce(&mut bindings, wave, launch.max_depth)?;
+                self.turns(&mut bindings, wave, plan.starts)?;
+                bindings.set_uniform("rtWave", &wave);
                 let pixels =
                     if film.outputs() == 0 { 1 } else { plan.launches.min(wave.extent[0] * wave.extent[1]) };
                 queues.commit.dispatch(&bindings, grid(workgroups(pixels)))
@@ -58,28 +60,26 @@ impl RayPipeline {
         Ok(())
     }
 
-    fn generate(&self, bindings: &mut Bindings, wave: RtWave) -> Result<()> {
-        self.0.queues.tally().clear(0, COUNTER_BYTES)?;
-        let max_rays = self.0.room.max_emits.primary_rays;
-        bindings.set_uniform("rtWave", &RtWave { max_rays, has_next_generation: 1, ..wave });
-        self.0.generate.dispatch(bindings, grid(workgroups(wave.launches)))
-    }
-
-    fn bounce(&self, bindings: &mut Bindings, wave: RtWave, max_depth: u32) -> Result<()> {
-        let Inner { trace, shade, uses, room, queues, scheduling, .. } = &*self.0;
-        let generations = if uses.further_rays { max_depth } else { 1 } * u32::from(uses.primary_rays);
+    /// Launches start in the first `starts` turns, and the rest see their rays to the end.
+    fn turns(&self, bindings: &mut Bindings, wave: RtWave, starts: u32) -> Result<()> {
+        let Inner { generate, trace, shade, uses, room, queues, scheduling, .. } = &*self.0;
+        queues.tally().clear(0, COUNTER_BYTES)?;
+        let generations = if uses.further_rays { wave.max_depth } else { 1 } * u32::from(uses.primary_rays);
+        let turns = starts - 1 + generations;
         // One more turn settles the shadow rays of the last generation.
-        for depth in 0..generations + u32::from(uses.shadows || uses.queries) {
-            let half = |depth: u32| depth % 2 * wave.ray_capacity;
-            let has_next_generation = u32::from(depth + 1 < max_depth);
-            let (read_base, write_base, max_rays) = (half(depth), half(depth + 1), room.max_emits.rays);
-            let turn =
-                RtWave { depth, read_base, write_base, max_rays, has_next_generation, is_shading: 1, ..wave };
-            bindings.set_uniform("rtWave", &turn);
+        for turn in 0..(turns + u32::from(uses.shadows || uses.queries)).max(1) {
+            let half = |turn: u32| turn % 2 * wave.ray_capacity;
+            let under_way = if turn < starts { wave.under_way } else { 0 };
+            let wave = RtWave { turn, under_way, read_base: half(turn), ..wave };
+            let max_rays = room.max_emits.primary_rays;
+            bindings.set_uniform("rtWave", &RtWave { max_rays, write_base: half(turn), ..wave });
+            generate.dispatch(bindings, grid(workgroups(under_way)))?;
 
-            let rays = if depth < generations || uses.queries { workgroups(wave.ray_capacity) } else { 0 };
-            let shadows =
-                if depth > 0 || uses.primary_shadows { workgroups(wave.shadow_capacity) } else { 0 };
+            let (max_rays, write_base) = (room.max_emits.rays, half(turn + 1));
+            bindings.set_uniform("rtWave", &RtWave { max_rays, write_base, is_shading: 1, ..wave });
+            // The workgroup more is for the idle threads.
+            let rays = if turn < turns || uses.queries { workgroups(wave.ray_capacity) + 1 } else { 0 };
+            let shadows = if turn > 0 || uses.primary_shadows { workgroups(wave.shadow_capacity) } else { 0 };
             let run = |kernel: &Kernel, most: u32, arguments: u64| match scheduling {
                 Scheduling::Indirect if most > 0 => {
                     kernel.dispatch_indirect(bindings, &queues.arguments, arguments)

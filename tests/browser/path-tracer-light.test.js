@@ -268,3 +268,14 @@ test('smooth, thin glass passes a punctual light once, and a solid does not', as
   near([seen[0], seen[2]], [0.5 * 0.96, 0], 0.002);
   near([seen[1]], [0.45], 0.06);
 });
+
+test('glass that is seen from the side lets no heavy ray through', async () => {
+  const { brightest, mean } = await withHelper(async ({ tracerOf, square, meanOf }) => {
+    const glass = { baseColor: [1, 1, 1], specular: 1, roughness: 0, transmission: 1 };
+    const camera = { position: [0, 1, 5], target: [0, 0, 0], height: 0.2 };
+    const { data } = await (await tracerOf([square(glass)], { camera, samples: 1 })).render();
+    return { brightest: Math.max(...data), mean: meanOf(data) };
+  });
+  // Both ways lead to the same white sky, so all that can differ is a ray's weight.
+  near([brightest, mean], [1, 1], 0.02);
+});

@@ -34,11 +34,11 @@ struct RtOdds {
 
 // The chance of sampling each lobe.
 fn rtOdds(bsdf: RtBsdf) -> RtOdds {
-  let glossy = vec3f(
-    bsdf.coat.reflected.x * bsdf.coat.boost,
-    rtMax3(bsdf.base.reflected) * bsdf.base.boost,
-    rtMax3(bsdf.transmitted),
-  );
+  let reflected = rtMax3(bsdf.base.reflected) * bsdf.base.boost;
+  // Glass reflects one ray in six, or its share if that is more. Boosting a strong reflection too would leave
+  // few and heavy rays to go through, which several walls multiply.
+  let transmitted = rtMax3(bsdf.transmitted) * clamp(5.0 * reflected, 1.0, bsdf.base.boost);
+  let glossy = vec3f(bsdf.coat.reflected.x * bsdf.coat.boost, reflected, transmitted);
   let wide = vec3f(rtMax3(bsdf.sheenShare), rtMax3(bsdf.diffuseBack), rtMax3(bsdf.diffuse));
   let scale = 1.0 / max(dot(glossy + wide, vec3f(1.0)), 1e-20);
   return RtOdds(glossy.x * scale, wide.x * scale, glossy.y * scale, glossy.z * scale, wide.y * scale, wide.z * scale);

@@ -16,12 +16,15 @@ export function meanLuminance(image) {
   return sum / (image.length / 4);
 }
 
-/** Where a falling curve of `[samples, error]` reaches `error`, along straight lines in log-log space. */
+/**
+ * Where a falling curve of `[samples, error]` reaches `error`, along straight lines in log-log space.
+ * It is 1 at least, since less than one sample is no picture.
+ */
 export function samplesToReach(curve, error) {
   const after = curve.findIndex((point) => point[1] <= error);
   const at = after < 0 ? curve.length - 1 : Math.max(after, 1);
   const [[n0, e0], [n1, e1]] = [curve[at - 1], curve[at]];
-  return n0 * (n1 / n0) ** (Math.log(error / e0) / Math.log(e1 / e0));
+  return Math.max(1, n0 * (n1 / n0) ** (Math.log(error / e0) / Math.log(e1 / e0)));
 }
 
 /** A JPEG of rows of images, all through one curve and at one exposure in each row. */

@@ -107,8 +107,8 @@ export const SCENES = {
   },
   cubes: { bytes: () => cubeGrid(47), environment: SKY },
   car: { bytes: () => loadData('gltf/ToyCar-meshopt-webp.glb'), environment: SKY },
-  // Nothing was tuned on these.
-  sofa: { bytes: () => loadData('gltf/GlamVelvetSofa.glb'), environment: SKY },
   vase: { bytes: () => loadData('gltf/GlassVaseFlowers.glb'), environment: SKY },
+  // Nothing was tuned on these two.
+  sofa: { bytes: () => loadData('gltf/GlamVelvetSofa.glb'), environment: SKY },
   bottle: { bytes: () => loadData('gltf/WaterBottle-webp.glb'), environment: SKY },
 };

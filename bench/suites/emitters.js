@@ -41,8 +41,7 @@ export default async function ({ params, report, save }) {
     }
     const ours = await measure('Rayfront', startRayfront, [1, 4, 16, samples]);
     const peer = await measure('three-gpu-pathtracer', startPeer, [samples]);
-    // Less than one sample is no picture.
-    const needed = Math.max(1, samplesToReach(ours.errors, peer.errors[0][1]));
+    const needed = samplesToReach(ours.errors, peer.errors[0][1]);
     await report("Time to the peer's error", {
       scene,
       'our samples': needed,

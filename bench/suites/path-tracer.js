@@ -2,6 +2,7 @@
 //   scenes=sponza,dragon  size=1920x1080  bounces=5  seconds=2  limits=best
 //   samples=32  reference=512   the samples of the compared images and of the converged ones; 0 skips them
 //   budget=1536                 a memory budget in MiB
+//   peerBounces=6               the peer traces no ray from its last bounce, so behind glass it needs one more
 //   peer=0                      measures only Rayfront
 import { contactSheet, meanLuminance, relativeMse, samplesToReach } from '../lib/images.js';
 import { geometricMean, longestTask } from '../lib/measure.js';
@@ -81,7 +82,12 @@ export default async function ({ params, report, save }) {
     });
     if (params.peer === '0') continue;
 
-    const peer = await measure(startPeer, { ...job, camera: ours.camera }, { ...plan, counts: [samples] });
+    const bounces = Number(params.peerBounces ?? job.bounces);
+    const peer = await measure(
+      startPeer,
+      { ...job, bounces, camera: ours.camera },
+      { ...plan, counts: [samples] },
+    );
     await report('Path tracers', { scene, renderer: 'three-gpu-pathtracer', ...summary(peer, samples) });
     const speed = ours.rate / peer.rate;
     const toEqualError = ours.errors && (speed * samples) / samplesToReach(ours.errors, peer.errors[0][1]);

@@ -47,12 +47,11 @@ fn aspect([width, height]: [u32; 2]) -> f64 {
 }
 
 impl Tracer {
-    /// It starts with no environment, since the studio takes some milliseconds to make.
-    pub fn new(gpu: &Gpu, scene: Scene, spawn: Spawn) -> Result<Self> {
+    pub fn new(gpu: &Gpu, scene: Scene, environment: Environment, spawn: Spawn) -> Result<Self> {
         Ok(Self {
             gpu: gpu.clone(),
             stage: Stage::new(gpu, scene)?.into(),
-            settings: Settings::new(Environment::even(gpu, Vec3::ZERO)?).into(),
+            settings: Settings::new(environment).into(),
             live: Live::new(spawn).into(),
             framed: Cell::default(),
             live_size: Cell::default(),

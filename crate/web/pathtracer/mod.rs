@@ -68,7 +68,9 @@ pub struct RawPathTracer {
 impl RawPathTracer {
     #[wasm_bindgen(constructor)]
     pub fn new(gpu: &RawGpu, scene: &RawScene) -> Result<Self> {
-        let tracer = Tracer::new(&gpu.0, scene.0.clone(), wasm_bindgen_futures::spawn_local)?;
+        // The studio takes some milliseconds to make, so `createPathTracer` sets it only where no other is given.
+        let dark = Environment::even(&gpu.0, glam::Vec3::ZERO)?;
+        let tracer = Tracer::new(&gpu.0, scene.0.clone(), dark, wasm_bindgen_futures::spawn_local)?;
         Ok(Self { tracer: Rc::new(tracer), is_destroyed: Rc::default(), window: RefCell::default() })
     }
 

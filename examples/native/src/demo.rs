@@ -5,7 +5,7 @@ use std::{cell::RefCell, error::Error, f32::consts::TAU, rc::Rc};
 use glam::{Quat, Vec3};
 use rayfront_gpu::{Bindings, Frame, Gpu};
 use rayfront_pathtracer::{
-    Scene, Tracer,
+    Environment, Scene, Tracer,
     scene::{Asset, Import},
 };
 use rayfront_scene::{Attribute, Graph, Material, MeshData, Node, Primitive};
@@ -36,7 +36,7 @@ impl Demo {
         let graph = Graph { nodes, materials: vec![gold], ..Graph::default() };
         let scene = Scene::new(gpu)?;
         scene.add(Import::new(graph, &[Rc::new(Asset::new(gpu, ring(), None)?)], &[]))?;
-        let tracer = Tracer::new(gpu, scene, pollster::block_on)?;
+        let tracer = Tracer::new(gpu, scene, Environment::studio(gpu)?, pollster::block_on)?;
         tracer.settings.borrow_mut().samples = Some(samples);
 
         let font = Font::new(std::fs::read(FONT).map_err(|cause| format!("cannot read {FONT}: {cause}"))?)?;

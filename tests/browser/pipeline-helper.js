@@ -50,6 +50,7 @@ export async function wrongPixels(gpu, width, height, options) {
 /**
  * Paths of up to 5 rays, which are mostly short until the last quarter of the samples, and then all long. Each ray
  * adds 1, its depth and, through a shadow ray, its pixel's x. With `counts` it also counts itself in a buffer.
+ * The longest paths end only at `maxDepth`, and a raygen whose depth is not 0 makes its path too long.
  */
 export async function unevenPaths(gpu, { width, height, samples, counts }, options) {
   const change = 0.75 * samples;

@@ -2,8 +2,8 @@
 
 #import rt/wave
 
-// Set by the first wave that overflowed, faulted or ran out of turns, and kept until the CPU has dealt with it. Later waves are
-// dropped meanwhile, so the film never holds a sample with a ray missing.
+// Set by the first wave that overflowed, faulted or ran out of turns, and kept until the CPU has dealt with it.
+// Later waves are dropped meanwhile, so the film never holds a sample with a ray missing.
 struct RtFilmStatus {
   isFailed: u32,
   faults: u32,

@@ -16,7 +16,7 @@ override RT_SHADOW_OPTIONS = false;
 struct RtPayloadSize { payload: RtPayload }
 struct RtShadowPayloadSize { payload: RtShadowPayload }
 
-// Two halves, which swap each generation. The shader binding table declares the element, with the payloads.
+// Two halves, which swap each turn. The shader binding table declares the element, with the payloads.
 var<storage, read_write> rtQueue: array<RtQueuedRay>;
 
 // Planes, so that neighbouring threads read neighbouring cells. First those of the shadow rays: origin and

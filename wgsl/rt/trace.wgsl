@@ -1,4 +1,4 @@
-// TRACE: finds the hits of one generation of rays, and settles the shadow rays of the one before.
+// TRACE: finds the hits of the queued rays, and settles the queued shadow rays.
 
 #import rt/search
 

@@ -28,7 +28,7 @@ struct RtWave {
   // The half of the ray queue that is read, and the half that is filled.
   readBase: u32,
   writeBase: u32,
-  // Tells the first SHADE from GENERATE, which are both at depth 0.
+  // Tells SHADE from GENERATE, since both work at depth 0.
   isShading: u32,
 }
 

@@ -17,14 +17,14 @@ export function meanLuminance(image) {
 }
 
 /**
- * Where a falling curve of `[samples, error]` reaches `error`, along straight lines in log-log space.
- * It is 1 at least, since less than one sample is no picture.
+ * Where a curve of `[samples, error]` falls to `error` for good, along straight lines in log-log space. Beyond its
+ * ends the error goes as 1 / samples. It is 1 at least, since less than one sample is no picture.
  */
 export function samplesToReach(curve, error) {
-  const after = curve.findIndex((point) => point[1] <= error);
-  const at = after < 0 ? curve.length - 1 : Math.max(after, 1);
-  const [[n0, e0], [n1, e1]] = [curve[at - 1], curve[at]];
-  return Math.max(1, n0 * (n1 / n0) ** (Math.log(error / e0) / Math.log(e1 / e0)));
+  const above = curve.findLastIndex((point) => point[1] > error);
+  const [[n0, e0], next] = [curve[Math.max(above, 0)], above >= 0 && curve[above + 1]];
+  const slope = next ? Math.log(next[1] / e0) / Math.log(next[0] / n0) : -1;
+  return Math.max(1, n0 * (error / e0) ** (1 / slope));
 }
 
 /** A JPEG of rows of images, all through one curve and at one exposure in each row. */

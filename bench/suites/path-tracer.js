@@ -29,8 +29,10 @@ async function measure(start, job, { seconds, counts, reference }) {
   if (reference > 0) {
     result.converged = await renderer.reference(reference);
     result.errors = [];
-    for (const samples of counts)
-      result.errors.push([samples, relativeMse(await renderer.image(samples), result.converged)]);
+    for (const samples of counts) {
+      const image = samples === counts.at(-1) ? result.picture : await renderer.image(samples);
+      result.errors.push([samples, relativeMse(image, result.converged)]);
+    }
   }
   result.live = await renderer.liveRate?.(seconds);
   renderer.destroy();
@@ -74,6 +76,8 @@ export default async function ({ params, report, save }) {
     const plan = { seconds, counts, reference: sky ? reference : 0 };
     const ours = await measure(startRayfront, job, plan);
     await report('Path tracers', { scene, renderer: 'Rayfront', ...summary(ours, samples) });
+    if (ours.errors)
+      await report('Our relative MSE, by samples', { scene, ...Object.fromEntries(ours.errors) });
     await report('Milliseconds a sample, by kernel', { scene, ...ours.kernels });
     await report('Live view', {
       scene,

@@ -30,16 +30,17 @@ fn rtGroundDistance(ray: RtRay) -> f32 {
 // light arrives. So the background keeps the unshadowed share of the irradiance, and is exact in the open.
 fn rtCatchShadow(position: vec3f, normal: vec3f, behind: vec3f) {
   const candidates = 8u;
+  let dice = rtDice();
   let skyOdds = rtLightKindOdds(position).x;
   var ray = RtRay(position, 0.0, normal, 0.0);
   var total = 0.0;
-  var choice = rtDraw(RT_DRAW_CHOICES).x;
+  var choice = rtDraw(dice, RT_DRAW_CHOICES).x;
   for (var i = 0u; i < 2u * candidates; i++) {
-    let index = rtSampleIndex() * candidates + i / 2u;
-    let u = rtSobol(index, rtPixelSeed() + (i & 1u));
+    let index = dice.sample * candidates + i / 2u;
+    let u = rtSobol(index, dice.seed + (i & 1u));
     var light: RtLightSample;
     if (i & 1u) == 0u {
-      light = rtSampleLight(RtReceiver(position, normal), rtSobol(index, rtPixelSeed() + 2u).x, u);
+      light = rtSampleLight(RtReceiver(position, normal), rtSobol(index, dice.seed + 2u).x, u);
       let cosine = max(dot(normal, light.direction), 0.0);
       light.weight *= cosine * select(1.0, rtMisWeight(light.pdf, cosine / RT_PI), light.distance == RT_FAR);
     } else {

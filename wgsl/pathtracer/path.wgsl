@@ -74,11 +74,17 @@ const RT_DRAW_CHOICES = 7u;
 const RT_DRAW_ROULETTE = 8u;
 const RT_DRAWS = 16u;
 
-fn rtPixelSeed() -> u32 {
-  let pixel = rtLaunchId();
-  return rtHash((pixel.x | (pixel.y << 16u)) ^ rtPath.seed);
+// Finding the pixel and the sample takes several divisions, so a stage does it once.
+struct RtDice {
+  sample: u32,
+  seed: u32,
 }
 
-fn rtDrawOnce(draw: u32) -> vec2f { return rtSobol(rtSampleIndex(), rtPixelSeed() + draw * 0x9e3779b9u); }
+fn rtDice() -> RtDice {
+  let pixel = rtLaunchId();
+  return RtDice(rtSampleIndex(), rtHash((pixel.x | (pixel.y << 16u)) ^ rtPath.seed));
+}
 
-fn rtDraw(draw: u32) -> vec2f { return rtDrawOnce(draw + RT_DRAWS * rtDepth()); }
+fn rtDrawOnce(dice: RtDice, draw: u32) -> vec2f { return rtSobol(dice.sample, dice.seed + draw * 0x9e3779b9u); }
+
+fn rtDraw(dice: RtDice, draw: u32) -> vec2f { return rtDrawOnce(dice, draw + RT_DRAWS * rtDepth()); }

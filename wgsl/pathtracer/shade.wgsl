@@ -36,23 +36,25 @@ fn rtAbsorptionToward(direction: vec3f, bsdf: RtBsdf, outside: bool, current: ve
 fn rtShade(ray: RtRay, hit: RtHit, material: RtSurface, arriving: RtPathState) {
   var path = arriving;
   var surface = material;
+  let dice = rtDice();
   let view = -ray.direction;
   let plane = select(-hit.normal, hit.normal, dot(hit.normal, view) > 0.0);
   if RT_USE_DISPERSION && surface.dispersion > 0.0 && rtRefracts(surface) {
-    let wavelength = rtDrawOnce(RT_DRAW_WAVELENGTH).x;
+    let wavelength = rtDrawOnce(dice, RT_DRAW_WAVELENGTH).x;
     surface.ior = rtDispersedIor(surface.ior, surface.dispersion, wavelength);
     if (path.flags & RT_PATH_DISPERSED) == 0u { path.throughput *= rtDispersionTint(wavelength); }
     path.flags |= RT_PATH_DISPERSED;
   }
-  let bsdf = rtBsdf(surface, plane, view, hit.frontFace, vec4f(rtDraw(RT_DRAW_FACET), rtDraw(RT_DRAW_COAT)));
-  let choices = rtDraw(RT_DRAW_CHOICES);
-  let scatter = rtSampleBsdf(bsdf, choices.x, rtDraw(RT_DRAW_DIRECTION));
+  let facets = vec4f(rtDraw(dice, RT_DRAW_FACET), rtDraw(dice, RT_DRAW_COAT));
+  let bsdf = rtBsdf(surface, plane, view, hit.frontFace, facets);
+  let choices = rtDraw(dice, RT_DRAW_CHOICES);
+  let scatter = rtSampleBsdf(bsdf, choices.x, rtDraw(dice, RT_DRAW_DIRECTION));
 
   // The next hit weighs its emission from the ray's origin and this normal, so the light sample does too.
   let isTwoSided = rtScattersBack() && surface.transmission + surface.diffuseTransmission > 0.0;
   path.normal = rtPackNormal(plane);
   path.flags = (path.flags & ~RT_PATH_TWO_SIDED) | select(0u, RT_PATH_TWO_SIDED, isTwoSided);
-  let light = rtSampleLight(rtReceiver(hit.position, path), choices.y, rtDraw(RT_DRAW_LIGHT));
+  let light = rtSampleLight(rtReceiver(hit.position, path), choices.y, rtDraw(dice, RT_DRAW_LIGHT));
   var shadow = RtRay(rtOffsetOrigin(hit, light.direction), 0.0, light.direction, RT_FAR);
   var radiance = vec3f(0.0);
   if rtMax3(light.weight) > 0.0 {
@@ -69,7 +71,7 @@ fn rtShade(ray: RtRay, hit: RtHit, material: RtSurface, arriving: RtPathState) {
   path.pdf = scatter.pdf;
   path.absorption = rtAbsorptionToward(scatter.direction, bsdf, hit.frontFace, path.absorption);
   let next = RtRay(rtOffsetOrigin(hit, scatter.direction), 0.0, normalize(scatter.direction), RT_FAR);
-  let luck = rtDraw(RT_DRAW_ROULETTE).x;
+  let luck = rtDraw(dice, RT_DRAW_ROULETTE).x;
   if rtPath.endsWithShadow != 0u && rtDepth() + 1u == rtPath.maxBounces {
     // Tracing just one of the two rays saves a whole generation, for little noise this late in a path.
     let escaped = rtEscaped(next, path);

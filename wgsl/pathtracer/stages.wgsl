@@ -6,9 +6,10 @@
 override RT_USE_CATCHERS = RT_USE_SHADOW_CATCHER || RT_USE_GROUND;
 
 fn rtRaygen(id: vec3u) {
+  let dice = rtDice();
   let isCentred = rtPath.probe >= RT_PROBE_DEPTH;
-  let uv = (vec2f(id.xy) + select(rtDrawOnce(RT_DRAW_PIXEL), vec2f(0.5), isCentred)) / vec2f(rtLaunchSize().xy);
-  let ray = rtCameraRay(rtPath.camera, uv, select(rtDrawOnce(RT_DRAW_LENS), vec2f(0.0), isCentred));
+  let uv = (vec2f(id.xy) + select(rtDrawOnce(dice, RT_DRAW_PIXEL), vec2f(0.5), isCentred)) / vec2f(rtLaunchSize().xy);
+  let ray = rtCameraRay(rtPath.camera, uv, select(rtDrawOnce(dice, RT_DRAW_LENS), vec2f(0.0), isCentred));
   var options = rtRayOptions();
   options.flags = select(RT_RAY_NONE, RT_RAY_CULL_BACK, rtPath.cullsBacks != 0u);
   rtEmitRayWith(ray, rtPackPath(RtPathState(vec3f(1.0), RT_MIRROR_PDF, 0u, 0u, vec3f(0.0))), options);
@@ -24,9 +25,10 @@ fn rtAnyHit(ray: RtRay, hit: RtHit) -> bool {
   }
   if alpha >= 1.0 || alpha <= 0.0 { return alpha > 0.0; }
   if rtPath.probe >= RT_PROBE_DEPTH { return alpha >= 0.5; }
+  let dice = rtDice();
   // The golden ratio spreads a pixel's samples evenly over the two outcomes.
-  let start = rtHashWith(rtHashWith(rtPixelSeed() + rtDepth(), hit.instance), hit.primitive + (hit.geometry << 20u));
-  return rtUnitFloat(start + rtSampleIndex() * 0x9e3779b9u) < alpha;
+  let start = rtHashWith(rtHashWith(dice.seed + rtDepth(), hit.instance), hit.primitive + (hit.geometry << 20u));
+  return rtUnitFloat(start + dice.sample * 0x9e3779b9u) < alpha;
 }
 
 fn rtEmission(ray: RtRay, hit: RtHit, surface: RtSurface, path: RtPathState) -> vec3f {

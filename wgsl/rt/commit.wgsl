@@ -39,8 +39,8 @@ fn rtCommitKernel(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invoca
     return;
   }
 
-  if first == 0 && rtWave.launches > rtWave.underWay {
-    rtFilmStatus.pathLength = max(rtFilmStatus.pathLength, f32(rtTally.counters.traced) / f32(rtWave.launches));
+  if first == 0 {
+    rtFilmStatus.furtherRays += f32(rtTally.counters.furtherRays);
   }
 
   let place = rtWave.firstPixel + first;

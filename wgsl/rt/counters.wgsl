@@ -19,9 +19,9 @@ struct RtCounters {
   @size(128) primaries: atomic<u32>,
   @size(128) shadows: atomic<u32>,
   faults: atomic<u32>,
-  // The wave's launches so far, and their rays.
+  // The wave's launches so far, and the rays that their hits and misses have emitted.
   started: u32,
-  traced: u32,
+  furtherRays: u32,
   // Threads that take no ray, so that primary rays begin at a workgroup and neighbouring pixels stay together.
   idleThreads: u32,
   // What PREP found in the queues, now and at most.

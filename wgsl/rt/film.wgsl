@@ -12,8 +12,8 @@ struct RtFilmStatus {
   launches: u32,
   // Where the film was, in launches: the low word and the high one.
   cursor: array<u32, 2>,
-  // The most rays a launch, on average, of the whole waves that refilled their queue.
-  pathLength: f32,
+  // Those of all whole waves, beyond the primary ones.
+  furtherRays: f32,
 }
 
 // A plane for each output, in launch order.

@@ -19,7 +19,7 @@ fn rtPrepKernel() {
   var counts = vec2u(older + atomicExchange(&rtTally.primaries, 0), atomicExchange(&rtTally.shadows, 0));
   let starting = rtStarting(rtTally.started, older);
   rtTally.started += starting;
-  rtTally.traced += older + starting;
+  rtTally.furtherRays += older;
   rtTally.idleThreads = select(0, (0 - older) % RT_WORKGROUP, counts.x > older);
   rtTally.rayPeak = max(rtTally.rayPeak, counts.x);
   rtTally.shadowPeak = max(rtTally.shadowPeak, counts.y);

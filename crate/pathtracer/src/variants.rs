@@ -29,8 +29,8 @@ pub(crate) struct Variant {
     pub code: Option<Rc<str>>,
 }
 
-/// The most recently used first.
-type Cache = RefCell<Vec<(Variant, bool, Rc<Compiled>)>>;
+/// The most recently used first, each without and with the denoiser's guides.
+type Cache = RefCell<Vec<(Variant, [Rc<Compiled>; 2])>>;
 
 /// A pipeline, and how far its shaders are.
 pub(crate) struct Compiled {
@@ -87,21 +87,25 @@ impl Variant {
         self.code = needed.code;
     }
 
-    /// The shaders are the same with and without the denoiser's guides, so the browser compiles them once.
     pub fn compiled(&self, gpu: &Gpu, has_guides: bool) -> Result<Rc<Compiled>> {
         let cache = gpu.shared(|_| Ok(Cache::default()))?;
         let mut cache = cache.borrow_mut();
-        let entry =
-            match cache.iter().position(|(variant, guides, _)| variant == self && *guides == has_guides) {
-                Some(at) => cache.remove(at),
-                None => (self.clone(), has_guides, self.link(gpu, has_guides)?),
-            };
+        let entry = match cache.iter().position(|(variant, _)| variant == self) {
+            Some(at) => cache.remove(at),
+            None => {
+                let plain = self.link(gpu)?;
+                let guided = plain.with_extra_outputs(RT_OUTPUT_NORMAL)?;
+                let compiled =
+                    |pipeline| Rc::new(Compiled { pipeline, begun: Cell::new(0), ended: Cell::new(0) });
+                (self.clone(), [plain, guided].map(compiled))
+            }
+        };
         cache.truncate(KEPT - 1);
         cache.insert(0, entry);
-        Ok(cache[0].2.clone())
+        Ok(cache[0].1[usize::from(has_guides)].clone())
     }
 
-    fn link(&self, gpu: &Gpu, has_guides: bool) -> Result<Rc<Compiled>> {
+    fn link(&self, gpu: &Gpu) -> Result<RayPipeline> {
         let own = [("RT_USE_LIGHTS", self.has_lights), ("RT_USE_GROUND", self.has_ground)];
         let (mut constants, mut off) = (Vec::new(), Vec::new());
         for (name, value) in self.lobes.constants().chain(own.map(|(name, is_on)| (name, is_on.into()))) {
@@ -131,11 +135,9 @@ impl Variant {
         let desc = PipelineDesc {
             payload_size: size_of::<RtPathPayload>() as u32,
             max_emits: Some(MaxEmits::ONE),
-            extra_outputs: if has_guides { RT_OUTPUT_NORMAL } else { 0 },
             constants,
             ..Default::default()
         };
-        let pipeline = RayPipeline::new(gpu, &Stages::new(program, table)?, &desc)?;
-        Ok(Rc::new(Compiled { pipeline, begun: Cell::new(0), ended: Cell::new(0) }))
+        RayPipeline::new(gpu, &Stages::new(program, table)?, &desc)
     }
 }

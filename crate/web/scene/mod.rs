@@ -41,7 +41,7 @@ impl RawScene {
     #[wasm_bindgen(js_name = uploadSome)]
     pub fn upload_some(&self) -> Result<bool> {
         let gpu = self.0.gpu();
-        Ok(gpu.isolated(|| gpu.heap()?.upload_some())? || self.0.tlas().upload_some()?)
+        Ok(self.0.tlas().upload_some()? || gpu.isolated(|| gpu.heap()?.upload_some())?)
     }
 
     pub fn tlas(&self) -> RawTlas {

@@ -47,8 +47,10 @@ impl Heap {
     }
 
     /// Does a slice of the uploading that the next dispatch would do all at once. True if more may be left.
+    ///
+    /// Images go last: the browser copies them long after the call, and a large write behind them blocks the page.
     pub fn upload_some(&self) -> Result<bool> {
-        Ok(self.copy_images(BYTES_A_SLICE / 4)? || self.data.upload_some(BYTES_A_SLICE / 16)?)
+        Ok(self.data.upload_some(BYTES_A_SLICE / 16)? || self.copy_images(BYTES_A_SLICE / 4)?)
     }
 
     /// Reserves texels of [`Heap::data`], without a slot.

@@ -79,7 +79,7 @@ impl RayPipeline {
             self.0.room.learn(status);
             film.recover(status, moment)?;
         } else {
-            film.note_path_length(status, moment);
+            film.note_rays(status, moment);
         }
         Ok(status.is_failed == 0)
     }

@@ -25,8 +25,9 @@ pub struct Film {
     epoch: Cell<u32>,
     /// Grows whenever the status is cleared, so that an older reading of it rewinds nothing.
     attempt: Cell<u32>,
-    /// The status's, since the last reset: 0 until it covers every pixel, and infinite once a wave has failed.
-    path_length: Cell<f32>,
+    /// The most rays beyond the primary ones that one sample of every pixel has. It is infinite from a failed wave
+    /// until the next reset, since the status then no longer counts them all.
+    further_rays: Cell<Option<f32>>,
     pub(super) watched: RefCell<Option<Check>>,
 }
 
@@ -87,7 +88,7 @@ impl Film {
             cursor: Cell::new(0),
             epoch: Cell::new(gpu.epoch()),
             attempt: Cell::new(0),
-            path_length: Cell::new(0.0),
+            further_rays: Cell::new(None),
             watched: RefCell::new(None),
         })
     }
@@ -121,7 +122,7 @@ impl Film {
 
     /// Starts again. Each pixel keeps its old value until its first new sample.
     pub fn reset(&self) -> Result<()> {
-        self.path_length.set(0.0);
+        self.further_rays.take();
         self.rewind(0)
     }
 
@@ -177,22 +178,26 @@ impl Film {
         Ok(Check { readback, moment: Moment { attempt: self.attempt.get(), launches: self.launches() } })
     }
 
-    /// The rays that later launches will likely have, on average.
-    pub(super) fn path_length(&self) -> Option<f32> {
-        Some(self.path_length.get()).filter(|length| length.is_normal())
+    /// The most rays that a run of `launches` paths has, if later samples are like the earlier ones. A run that
+    /// covers only a part of the picture may hold all of its long paths.
+    pub(super) fn most_rays(&self, launches: u64, max_depth: u32) -> Option<u64> {
+        let further = self.further_rays.get().filter(|rays| rays.is_finite())? as u64;
+        let (samples, rest) = (launches / self.pixels(), launches % self.pixels());
+        Some(launches + samples * further + further.min(rest * u64::from(max_depth - 1)))
     }
 
-    pub(super) fn note_path_length(&self, status: &RtFilmStatus, moment: Moment) {
-        // The first sample's waves may be too small to count.
-        if moment.attempt == self.attempt.get() && moment.launches >= 2 * self.pixels() {
-            self.path_length.update(|length| length.max(status.path_length));
+    pub(super) fn note_rays(&self, status: &RtFilmStatus, moment: Moment) {
+        let samples = moment.launches / self.pixels().max(1);
+        let is_counting = self.further_rays.get().is_none_or(f32::is_finite);
+        if is_counting && samples > 0 && moment.attempt == self.attempt.get() {
+            self.further_rays.set(Some(status.further_rays / samples as f32));
         }
     }
 
     /// Goes back to where a wave failed. A fault in a stage is an error.
     pub(super) fn recover(&self, status: &RtFilmStatus, moment: Moment) -> Result<()> {
         if moment.attempt == self.attempt.get() {
-            self.path_length.set(f32::INFINITY);
+            self.further_rays.set(Some(f32::INFINITY));
             self.rewind(u64::from(status.cursor[0]) | u64::from(status.cursor[1]) << 32)?;
         }
         let has = |fault| status.faults & fault != 0;

@@ -64,6 +64,7 @@ pub struct Launch {
 #[derive(Clone)]
 pub struct RayPipeline(Rc<Inner>);
 
+#[derive(Clone)]
 struct Inner {
     gpu: Gpu,
     generate: Kernel,
@@ -72,7 +73,6 @@ struct Inner {
     resolve: Kernel,
     uses: Uses,
     room: Room,
-    outputs: u32,
     scheduling: Scheduling,
     queues: Rc<Queues>,
     /// The launches in a step of the last offline render, from which the next one starts.
@@ -116,12 +116,6 @@ impl Uses {
 impl RayPipeline {
     /// Links the kernels. They compile on first use, or at [`RayPipeline::compile`].
     pub fn new(gpu: &Gpu, stages: &Stages, desc: &PipelineDesc) -> Result<Self> {
-        let outputs = desc.extra_outputs.saturating_add(1);
-        ensure!(
-            outputs <= MAX_OUTPUTS,
-            LimitExceeded,
-            "a pipeline has at most {MAX_OUTPUTS} outputs, with the picture"
-        );
         let (checked, table) = (stages.program(), &stages.table);
         let uses = Uses::new(stages, &checked.link(&["rtCallRaygen"])?, &checked.link(&["rtShadeKernel"])?);
         let room = Room::new(gpu, desc, uses);
@@ -141,7 +135,7 @@ impl RayPipeline {
         constants.extend(switches.map(|(name, is_on)| (name, f64::from(is_on))).into_iter().chain(counts));
         let kernel =
             |label, entry| -> Result<_> { Ok(Kernel::new(gpu, label, program.link(&[entry])?, &constants)) };
-        Ok(Self(Rc::new(Inner {
+        let pipeline = Self(Rc::new(Inner {
             gpu: gpu.clone(),
             generate: kernel("generate", "rtGenerateKernel")?,
             trace: kernel("trace", "rtTraceKernel")?,
@@ -149,11 +143,23 @@ impl RayPipeline {
             resolve: kernel("resolve", "rtResolveKernel")?,
             uses,
             room,
-            outputs,
             scheduling: desc.scheduling,
             queues: Queues::of(gpu)?,
             pace: Cell::new(0),
-        })))
+        }));
+        pipeline.with_extra_outputs(desc.extra_outputs)
+    }
+
+    /// A pipeline with the same kernels, and this many accumulators besides the picture.
+    pub fn with_extra_outputs(&self, count: u32) -> Result<Self> {
+        ensure!(
+            count < MAX_OUTPUTS,
+            LimitExceeded,
+            "a pipeline has at most {MAX_OUTPUTS} outputs, with the picture"
+        );
+        let mut inner = (*self.0).clone();
+        inner.room.outputs = count + 1;
+        Ok(Self(Rc::new(inner)))
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -162,7 +168,7 @@ impl RayPipeline {
 
     /// With the picture.
     pub fn outputs(&self) -> u32 {
-        self.0.outputs
+        self.0.room.outputs
     }
 
     /// Compiles the kernels side by side, and gives the first error.
@@ -183,6 +189,6 @@ impl RayPipeline {
             InvalidArgument,
             "`maxDepth` must be from 1 to {MAX_DEPTH}"
         );
-        self.0.room.plan(max_depth, 1, None).map(drop)
+        self.0.room.plan(max_depth, 1).map(drop)
     }
 }

@@ -49,13 +49,15 @@ impl MaxEmits {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Room {
     pub max_emits: MaxEmits,
     uses: Uses,
     /// Rays and shadow rays for each launch. `None` where the worst case is reserved.
     learnt: Option<Cell<[u64; 2]>>,
     ray_bytes: u64,
-    sum_bytes: u64,
+    /// With the picture.
+    pub outputs: u32,
     budget: u64,
     max_binding: u64,
 }
@@ -66,8 +68,6 @@ pub(super) struct Plan {
     pub launches: u32,
     /// The most of them at one time.
     pub under_way: u32,
-    /// The turns in which they start. A wave that is given too few fails, as one that overflows does.
-    pub starts: u32,
     pub rays: u32,
     pub shadows: u32,
     /// Of `rtQueue`, `rtCells` and `rtTally`.
@@ -88,10 +88,14 @@ impl Room {
             uses,
             learnt: (!is_reserved).then(|| Cell::new([1, uses.shadows.into()])),
             ray_bytes: RAY_BYTES + shadow_payload + padded(desc.payload_size.max(4)),
-            sum_bytes: CELL_BYTES * (1 + u64::from(desc.extra_outputs)),
+            outputs: 1,
             budget: desc.queue_bytes.unwrap_or(budget),
             max_binding: gpu.max_binding_size() - COUNTER_BYTES,
         }
+    }
+
+    fn sum_bytes(&self) -> u64 {
+        CELL_BYTES * u64::from(self.outputs)
     }
 
     /// Whether only one thread at a time works for a launch.
@@ -99,15 +103,15 @@ impl Room {
         never_branches(self.max_emits, self.uses)
     }
 
-    /// The first of the fewest equal waves that hold `launches`. `path_length` is the mean of their rays, if known.
-    pub fn plan(&self, max_depth: u32, launches: u64, path_length: Option<f32>) -> Result<Plan> {
+    /// The first of the fewest equal waves that hold `launches`.
+    pub fn plan(&self, max_depth: u32, launches: u64) -> Result<Plan> {
         let [rays, shadows] = self.learnt.as_ref().map_or_else(|| self.worst_case(max_depth), Cell::get);
         let [rays, shadows] = [rays.max(1), shadows].map(|count| count.min(MAX_QUEUE_LENGTH + 1));
         let cells = rays * (1 + u64::from(self.uses.procedurals))
             + shadows * (3 + u64::from(self.uses.shadow_options));
         let [queue, cells] = [2 * rays * self.ray_bytes, cells * CELL_BYTES];
         let fillings = self.fillings(max_depth, queue + cells);
-        let sums = fillings * self.sum_bytes;
+        let sums = fillings * self.sum_bytes();
         let most = (self.max_binding / queue.max(cells).max(sums))
             .min(self.budget / (queue + cells + sums))
             .min(MAX_QUEUE_LENGTH / rays.max(shadows).max(fillings));
@@ -121,19 +125,22 @@ impl Room {
         }
         let launches = launches.div_ceil(launches.div_ceil(most * fillings));
         let under_way = launches.min(most);
-
-        let surely = (launches.div_ceil(most) as u32 - 1) * max_depth + 1;
-        // The queue is full in every turn but the last that starts a launch.
-        let likely = |length: f32| (length * launches as f32 / under_way as f32) as u32 + 1;
-        let guess = path_length.filter(|_| !self.uses.side_effects).map(likely);
         Ok(Plan {
             launches: launches as u32,
             under_way: under_way as u32,
-            starts: guess.unwrap_or(surely).min(surely),
             rays: (rays * under_way) as u32,
             shadows: (shadows * under_way) as u32,
-            bytes: [queue * under_way, cells * under_way, COUNTER_BYTES + self.sum_bytes * launches],
+            bytes: [queue * under_way, cells * under_way, COUNTER_BYTES + self.sum_bytes() * launches],
         })
+    }
+
+    /// The turns in which a wave's launches start. One with more than `most_rays` fails, as one that overflows does.
+    pub fn starts(&self, plan: &Plan, max_depth: u32, most_rays: Option<u64>) -> u32 {
+        let surely = (plan.launches.div_ceil(plan.under_way) - 1) * max_depth + 1;
+        // The queue is full in every turn but the last that starts a launch.
+        let likely =
+            most_rays.filter(|_| !self.uses.side_effects).map(|rays| rays.div_ceil(plan.under_way.into()));
+        likely.map_or(surely, |turns| turns.min(surely.into()) as u32)
     }
 
     /// How many times a wave's launches may fill the queues, where each one under way takes `path_bytes` of them.
@@ -144,7 +151,8 @@ impl Room {
             return 1;
         }
         // The sums get a quarter of the memory at most.
-        (path_bytes / (3 * self.sum_bytes)).clamp(1, MOST_FILLINGS.min(1 + LAST_START / u64::from(max_depth)))
+        (path_bytes / (3 * self.sum_bytes()))
+            .clamp(1, MOST_FILLINGS.min(1 + LAST_START / u64::from(max_depth)))
     }
 
     /// Makes more room after an overflow. The rays that were dropped would have had children, so what was counted

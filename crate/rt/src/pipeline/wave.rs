@@ -18,25 +18,27 @@ impl RayPipeline {
     /// Records the film's next `launches` pixel samples. Nothing is read back, so follow it with
     /// [`RayPipeline::watch`] or [`RayPipeline::settle`] to learn of a wave that failed.
     pub fn trace(&self, film: &Film, launch: &Launch, launches: u64) -> Result<()> {
-        let Inner { gpu, room, queues, outputs, .. } = &*self.0;
+        let Inner { gpu, room, queues, .. } = &*self.0;
         self.check_depth(launch.max_depth)?;
         self.check_bindings(&launch.bindings)?;
         ensure!(
-            [0, *outputs].contains(&film.outputs()),
+            [0, room.outputs].contains(&film.outputs()),
             InvalidArgument,
             "the film has other outputs than the pipeline"
         );
         let mut bindings = launch.bindings.clone();
         let mut left = launches;
         while let Some((band, first_pixel, run)) = film.next().filter(|_| left > 0) {
-            let plan = room.plan(launch.max_depth, left.min(run), film.path_length())?;
+            let plan = room.plan(launch.max_depth, left.min(run))?;
+            let starts =
+                room.starts(&plan, launch.max_depth, film.most_rays(plan.launches.into(), launch.max_depth));
             queues.bind(&plan, &mut bindings)?;
             let (cursor, samples) = (film.launches(), film.samples());
             let wave = RtWave {
                 first_sample: launch.first_sample.wrapping_add(samples),
                 first_pixel,
                 launches: plan.launches,
-                outputs: *outputs,
+                outputs: room.outputs,
                 max_depth: launch.max_depth,
                 under_way: plan.under_way,
                 ray_capacity: plan.rays,
@@ -48,7 +50,7 @@ impl RayPipeline {
             bindings.set_uniform("rtCommit", &RtCommit { cursor, samples, outputs: film.outputs() });
 
             gpu.isolated(|| {
-                self.turns(&mut bindings, wave, plan.starts)?;
+                self.turns(&mut bindings, wave, starts)?;
                 // RESOLVE needs the wave's own `under_way`, which the last turns set to zero.
                 bindings.set_uniform("rtWave", &wave);
                 let pixels =

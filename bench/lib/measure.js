@@ -29,10 +29,11 @@ export async function time(work, { settle, calls = 1, rounds = 7, warmUpMs = 200
 
 /** The rate of one call of `work(units)` that takes about `seconds`. Shorter calls find its size. */
 export async function unitsASecond(work, seconds) {
-  const secondsFor = async (units) => (await timeOnce(() => work(units))) / 1000;
-  let units = 1;
-  for (const share of [0.1, 0.3, 1]) units = Math.ceil((units * seconds * share) / (await secondsFor(units)));
-  return units / (await secondsFor(units));
+  for (let units = 1; ; ) {
+    const taken = (await timeOnce(() => work(units))) / 1000;
+    if (taken > 0.8 * seconds) return units / taken;
+    units = Math.ceil((units * seconds) / taken);
+  }
 }
 
 /** Runs `work`, and gives the longest time in milliseconds that the main thread was not free meanwhile. */

@@ -23,8 +23,8 @@ const CODE = /* wgsl */ `
     rtEmitRay(RtRay(rtOffsetOrigin(hit, direction), 0, direction, 1e30), payload);
   }`;
 
-export const createPipeline = (gpu) =>
-  gpu.createRayPipeline({ code: CODE, maxEmits: 1, scheduling: 'direct' });
+export const createPipeline = (gpu, queueBytes) =>
+  gpu.createRayPipeline({ code: CODE, maxEmits: 1, scheduling: 'direct', queueBytes });
 
 /** Millions of rays a second, for camera rays and for each of two bounces. */
 export async function raysPerSecond(gpu, pipeline, tlas, { eye, at }) {

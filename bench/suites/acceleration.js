@@ -1,4 +1,5 @@
 // Traversal, builds, refits and ray queries. `only=a,b` picks sections, and `limits=default` lowers the limits.
+// `queues=512` gives traversal's ray queues that many MiB.
 import { createGpu } from 'rayfront';
 import { cube, down, withScene } from '../../tests/browser/accel-helper.js';
 import { loadTriangles, MODELS, SMALL } from '../acceleration/measure.js';
@@ -9,8 +10,8 @@ import { createPipeline, deal, raysPerSecond } from '../acceleration/traversal.j
 const scaled = (count) => (SMALL ? Math.ceil(count / 100) : count);
 
 const sections = {
-  async traversal(gpu, report) {
-    const pipeline = await createPipeline(gpu);
+  async traversal(gpu, report, { queues }) {
+    const pipeline = await createPipeline(gpu, queues && queues * 2 ** 20);
     const trace = async (scene, model, parts, build) => {
       const instances = parts.map((positions) => ({ geometry: { positions } }));
       const rates = await withScene(
@@ -79,7 +80,7 @@ const sections = {
 export default async function ({ params, report }) {
   for (const name of params.only?.split(',') ?? Object.keys(sections)) {
     const gpu = await createGpu({ limits: params.limits, optionalFeatures: ['timestamp-query'] });
-    await sections[name](gpu, report);
+    await sections[name](gpu, report, params);
     gpu.destroy();
   }
 }

@@ -29,7 +29,7 @@ export async function time(work, { settle, calls = 1, rounds = 7, warmUpMs = 200
 
 /** The rate of one call of `work(units)` that takes about `seconds`. Shorter calls find its size. */
 export async function unitsASecond(work, seconds) {
-  for (let units = 1; ; ) {
+  for (let units = 1; ;) {
     const taken = (await timeOnce(() => work(units))) / 1000;
     if (taken > 0.8 * seconds) return units / taken;
     units = Math.ceil((units * seconds) / taken);

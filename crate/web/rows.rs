@@ -43,13 +43,6 @@ impl Rows {
         Ok(Self { buffer: buffer.unchecked_into(), region, pixel_bytes })
     }
 
-    pub async fn fill_strips(&self, strips: Vec<(Region, Readback)>) -> Result<()> {
-        for (strip, readback) in strips {
-            self.fill(strip, readback).await?;
-        }
-        Ok(())
-    }
-
     /// Takes a part of the region, whose rows may be padded.
     pub async fn fill(&self, part: Region, readback: Readback) -> Result<()> {
         let (Region { x, y, width, .. }, size) = (self.region, self.pixel_bytes);

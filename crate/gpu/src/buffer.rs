@@ -7,10 +7,7 @@ use bytemuck::Pod;
 use rayfront_error::{Result, ensure};
 use wgpu::BufferUsages;
 
-use crate::{Gpu, PerDevice, Readback, Region, allocation::Allocation};
-
-/// A page copies this much in a few milliseconds.
-const STRIP_BYTES: u64 = 4 << 20;
+use crate::{Gpu, PerDevice, Readback, allocation::Allocation};
 
 /// A growing array of bytes on the GPU. Clones share it, and the last one frees it.
 ///
@@ -187,18 +184,6 @@ impl Buffer {
             .0
             .gpu
             .read_back(size, |it, staging| it.copy_buffer_to_buffer(&from.raw, offset, staging, 0, size)))
-    }
-
-    /// Starts to read a buffer that holds the rows of `region`, in strips: the page then copies one while the
-    /// browser fetches the next.
-    pub fn read_rows(&self, region: Region) -> Result<Vec<(Region, Readback)>> {
-        let row = self.size() / u64::from(region.height);
-        let rows = (STRIP_BYTES / row).max(1) as u32;
-        let strip = |top: u32| {
-            let strip = Region { y: region.y + top, height: rows.min(region.height - top), ..region };
-            Ok((strip, self.read(u64::from(top) * row, u64::from(strip.height) * row)?))
-        };
-        (0..region.height).step_by(rows as usize).map(strip).collect()
     }
 
     /// The wgpu buffer, with all recorded work submitted. It changes on growth and with the device.

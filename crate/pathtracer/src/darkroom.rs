@@ -2,7 +2,7 @@
 
 use rayfront_error::Result;
 use rayfront_gpu::{
-    Bindings, Buffer, Frame, Gpu, Image, ImageDesc, Kernel, Region, Sampling, wgpu::TextureFormat,
+    Bindings, Buffer, Frame, Gpu, Image, ImageDesc, Kernel, Readback, Region, Sampling, wgpu::TextureFormat,
 };
 use rayfront_rt::pipeline::Film;
 use std::rc::Rc;
@@ -123,8 +123,8 @@ impl Plate {
         self.each_band(&self.kernels.preview, self.developing(look)?.with("shown", image))
     }
 
-    /// Develops `crop` as rows of linear floats, and as rows of a frame's bytes.
-    pub fn print(&self, look: RtDevelop, crop: Region) -> Result<[Buffer; 2]> {
+    /// Starts to read `crop` as rows of linear floats, and as rows of a frame's bytes.
+    pub fn print(&self, look: RtDevelop, crop: Region) -> Result<[Readback; 2]> {
         let pixels = u64::from(crop.width) * u64::from(crop.height);
         let buffer = |bytes| Buffer::scratch(self.nothing.gpu(), "the picture", pixels * bytes);
         let (floats, bytes) = (buffer(16)?, buffer(4)?);
@@ -133,7 +133,7 @@ impl Plate {
             &self.kernels.print,
             self.developing(look)?.with("floats", &floats).with("bytes", &bytes),
         )?;
-        Ok([floats, bytes])
+        Ok([floats.read(0, floats.size())?, bytes.read(0, bytes.size())?])
     }
 
     fn developing(&self, look: RtDevelop) -> Result<Bindings> {

@@ -22,7 +22,6 @@ pub(crate) fn meter(shot: &Shot) -> Result<impl Future<Output = Result<f32>> + u
     let plate = Plate::new(&shot, [SIDE; 2], region)?;
     shot.trace(&plate.film, plate.film.pixels() * SAMPLES)?;
     let [floats, _] = plate.print(RtDevelop::default(), region)?;
-    let floats = floats.read(0, floats.size())?;
     Ok(async {
         let (mut roots, mut covered) = (0.0, 0.0);
         for pixel in floats.values::<[f32; 4]>().await?.into_iter().map(Vec4::from) {

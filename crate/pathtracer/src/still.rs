@@ -53,8 +53,8 @@ pub struct Job {
 pub trait Sink {
     /// In pixel samples. An error ends the render.
     fn progress(&self, done: u64, total: u64) -> Result<()>;
-    /// Takes the rows of a tile in strips, whose places are in the whole picture.
-    fn take(&self, plane: Plane, strips: Vec<(Region, Readback)>) -> impl Future<Output = Result<()>>;
+    /// Takes the rows of a tile, whose place is in the whole picture.
+    fn take(&self, plane: Plane, tile: Region, rows: Readback) -> impl Future<Output = Result<()>>;
 }
 
 /// A picture that is yet to be rendered. It holds the scene's version and the settings of its call.
@@ -107,17 +107,17 @@ impl Still {
                 if tile.width * tile.height > LARGE_TILE_PIXELS {
                     shot.shaders.pipeline.release_queues()?;
                 }
-                let [floats, bytes] = plate.print(look, tile)?.map(|rows| rows.read_rows(tile));
+                let [floats, bytes] = plate.print(look, tile)?;
                 drop(plate);
-                sink.take(Plane::Radiance, floats?).await?;
-                sink.take(Plane::Display, bytes?).await?;
+                sink.take(Plane::Radiance, tile, floats).await?;
+                sink.take(Plane::Display, tile, bytes).await?;
                 for &aov in &job.aovs {
                     let samples =
                         if aov as u32 >= RT_PROBE_DEPTH { 1 } else { samples.min(MOST_AOV_SAMPLES) };
                     let plate =
                         self.expose(&shot.probing(aov as u32), tile, samples, &|_| progress(0)).await?;
-                    let floats = plate.print(RtDevelop::default(), tile)?[0].read_rows(tile)?;
-                    sink.take(Plane::Aov(aov), floats).await?;
+                    let [floats, _] = plate.print(RtDevelop::default(), tile)?;
+                    sink.take(Plane::Aov(aov), tile, floats).await?;
                 }
                 Ok(())
             })

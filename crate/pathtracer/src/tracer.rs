@@ -130,7 +130,6 @@ impl Tracer {
             let plate = Plate::new(&shot, size, pixel)?;
             shot.trace(&plate.film, 1)?;
             let [floats, _] = plate.print(RtDevelop::default(), pixel)?;
-            let floats = floats.read(0, floats.size())?;
             Ok(async { floats.values::<f32>().await.map(|values| Vec3::from_slice(&values)) })
         };
         let pick = self.gpu.retrying(async || {

@@ -29,9 +29,9 @@ impl Sink for Arrays {
         Ok(())
     }
 
-    async fn take(&self, plane: Plane, strips: Vec<(Region, Readback)>) -> Result<()> {
+    async fn take(&self, plane: Plane, tile: Region, readback: Readback) -> Result<()> {
         let Some((_, rows)) = self.planes.iter().find(|(known, _)| *known == plane) else { return Ok(()) };
-        rows.fill_strips(strips).await
+        rows.fill(tile, readback).await
     }
 }
 

@@ -39,8 +39,10 @@ impl RawRayPipeline {
                     let film = Film::new(gpu, size, tile, pipeline.outputs())?;
                     pipeline.converge(&film, samples, &launch, &progress).await?;
                     for (output, plane) in (0..).zip(&planes) {
-                        let strips = gpu.checked(|| pipeline.read(&film, &call.bindings.resolve()?, output));
-                        plane.fill_strips(strips.await?).await?;
+                        let bands = gpu.checked(|| pipeline.read(&film, &call.bindings.resolve()?, output));
+                        for (band, readback) in bands.await? {
+                            plane.fill(band, readback).await?;
+                        }
                     }
                     Ok(())
                 };

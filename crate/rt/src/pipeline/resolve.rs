@@ -6,15 +6,14 @@ use rayfront_gpu::{Bindings, Frame, Readback, Region, grid};
 use super::{Film, RayPipeline, wave::workgroups};
 
 impl RayPipeline {
-    /// Starts to read one output: rows of linear RGBA floats, in strips. Output 0 passes through the resolve
+    /// Starts to read one output: rows of linear RGBA floats, for each band. Output 0 passes through the resolve
     /// stage, which takes `bindings`.
     pub fn read(&self, film: &Film, bindings: &Bindings, output: u32) -> Result<Vec<(Region, Readback)>> {
         self.resolve(film, bindings, output)?;
-        let mut strips = Vec::new();
-        for band in &film.bands {
-            strips.extend(band.resolved.read_rows(band.region)?);
-        }
-        Ok(strips)
+        film.bands
+            .iter()
+            .map(|band| Ok((band.region, band.resolved.read(0, band.resolved.size())?)))
+            .collect()
     }
 
     /// Draws the picture over a frame of its size. After a failed wave it draws the last whole picture.

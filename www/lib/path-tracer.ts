@@ -57,7 +57,9 @@ export class PathTracer extends Resource<RawPathTracer, PathTracerEvents> implem
     try {
       if (options.environment === undefined) tracer.set({ environment: 'studio' });
       tracer.set(options);
-      // Linking the shaders gets a task of its own.
+      // Finding the emissive triangles gets a task of its own, and so do their tree and the shaders' linking.
+      await nextTask();
+      tracer.raw.gatherEmitters();
       await nextTask();
       await tracer.raw.compile();
       return tracer;

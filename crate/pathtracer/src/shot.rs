@@ -6,7 +6,7 @@ use glam::DVec3;
 use rayfront_error::{Result, ensure};
 use rayfront_gpu::{Bindings, Gpu, Image, Region, Sampling, Wrap};
 use rayfront_rt::pipeline::{Film, Launch};
-use rayfront_scene::Bounds;
+use rayfront_scene::{Bounds, EmissiveTriangle};
 
 use crate::{
     Background, Camera, Ground, Scene, Settings, View,
@@ -22,6 +22,8 @@ const BOUNCES_TO_END_WITH_SHADOW: u32 = 3;
 pub(crate) struct Stage {
     gpu: Gpu,
     pub scene: Scene,
+    /// Each with the version of the scene's lights that it is from.
+    emitters: RefCell<Option<(u64, Vec<EmissiveTriangle>)>>,
     lights: RefCell<Option<(u64, Rc<Lights>)>>,
     variant: RefCell<Variant>,
 }
@@ -53,15 +55,27 @@ impl View {
 impl Stage {
     pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
         gpu.check_owns(scene.gpu(), "the scene")?;
-        Ok(Self { gpu: gpu.clone(), scene, lights: RefCell::default(), variant: RefCell::default() })
+        let (emitters, lights, variant) = Default::default();
+        Ok(Self { gpu: gpu.clone(), scene, emitters, lights, variant })
+    }
+
+    pub fn gather_emitters(&self) -> Result<()> {
+        self.scene.update()?;
+        self.emitters.replace(Some((self.scene.lights_version(), self.scene.emissive_triangles())));
+        Ok(())
     }
 
     fn lights(&self) -> Result<Rc<Lights>> {
         let (scene, mut known) = (&self.scene, self.lights.borrow_mut());
         let version = scene.lights_version();
+        let gathered = self.emitters.take().filter(|(known, _)| *known == version);
         let lights = match known.take().filter(|(known, _)| *known == version) {
             Some((_, lights)) => lights,
-            None => Rc::new(Lights::new(&self.gpu, &scene.emissive_triangles(), &scene.lights())?),
+            None => {
+                let triangles =
+                    gathered.map_or_else(|| scene.emissive_triangles(), |(_, triangles)| triangles);
+                Rc::new(Lights::new(&self.gpu, &triangles, &scene.lights())?)
+            }
         };
         Ok(known.insert((version, lights)).1.clone())
     }

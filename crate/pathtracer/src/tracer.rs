@@ -69,6 +69,11 @@ impl Tracer {
         &self.gpu
     }
 
+    /// Does a part of the next call's work on the light tree, for a host that keeps its tasks short.
+    pub fn gather_emitters(&self) -> Result<()> {
+        self.stage.borrow().gather_emitters()
+    }
+
     /// Compiles the shaders that the scene needs now.
     pub async fn compile(&self) -> Result<()> {
         self.live_shot()?.shaders.compile().await

@@ -74,6 +74,11 @@ impl RawPathTracer {
         Ok(Self { tracer: Rc::new(tracer), is_destroyed: Rc::default(), window: RefCell::default() })
     }
 
+    #[wasm_bindgen(js_name = gatherEmitters)]
+    pub fn gather_emitters(&self) -> Result<()> {
+        self.tracer.gather_emitters()
+    }
+
     #[wasm_bindgen(unchecked_return_type = "Promise<void>")]
     pub fn compile(&self) -> Promise {
         let tracer = self.tracer.clone();

@@ -7,7 +7,7 @@ import type { TaskOptions } from '../task.js';
 import { prepareWorker, runJob } from '../worker/pool.js';
 import type { Host } from '../worker/protocol.js';
 import { Scene } from './scene.js';
-import { ahead, stepper, stepSlices } from './steps.js';
+import { ahead, nextTask, stepper, stepSlices } from './steps.js';
 import { Trees } from './trees.js';
 
 export interface LoadSceneOptions extends TaskOptions {
@@ -81,7 +81,8 @@ export async function loadScene(gpu: Gpu, source: ModelSource, options: LoadScen
     return await Load.run(options, async (load) => {
       prepareWorker();
       load.signal.addEventListener('abort', () => trees.cancel());
-      ahead(scene.raw.compile());
+      // This task may have a whole file to copy.
+      ahead(nextTask().then(() => scene.raw.compile()));
       const step = stepper(load.signal);
       const files = await openModel(source, options.baseUrl, load);
       const { blob, name } = files.main;

@@ -51,8 +51,6 @@ impl RayPipeline {
 
             gpu.isolated(|| {
                 self.turns(&mut bindings, wave, starts)?;
-                // RESOLVE needs the wave's own `under_way`, which the last turns set to zero.
-                bindings.set_uniform("rtWave", &wave);
                 let pixels =
                     if film.outputs() == 0 { 1 } else { plan.launches.min(wave.extent[0] * wave.extent[1]) };
                 queues.commit.dispatch(&bindings, grid(workgroups(pixels)))
